@@ -1,0 +1,36 @@
+// Package textfile turns the bytes of a user's file into UTF-8 text. Every
+// reader of such files goes through it, so all accept the same encodings.
+package textfile
+
+import (
+	"bytes"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// decoder follows a UTF-8 or UTF-16 byte-order mark and drops it. Other bytes pass unchanged.
+func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// NewReader decodes a stream. Line ends are left as they are.
+func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
+
+// Decode appends the text of a whole file to dst, with CRLF as LF.
+func Decode(dst, raw []byte) []byte {
+	text, _, _ := transform.Append(decoder(), dst, raw) // these decoders replace what they cannot read
+	if bytes.IndexByte(text[len(dst):], '\r') < 0 {
+		return text
+	}
+	return append(text[:len(dst)], bytes.ReplaceAll(text[len(dst):], []byte("\r\n"), []byte("\n"))...)
+}
+
+// Read returns the decoded text of the named file.
+func Read(name string) ([]byte, error) {
+	raw, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(nil, raw), nil
+}
