@@ -1,0 +1,24 @@
+package table_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+func TestForms(t *testing.T) {
+	sample := table.Table{Title: "Files", Header: []string{"path", "tokens"}}
+	sample.Add(table.Text("日本.md"), table.Int(12345))
+	sample.Add(table.Text("=a|@b\x1b"), table.Int(7))
+
+	assert.Equal(t, "Files\npath     tokens\n日本.md  12,345\n=a|@b\ufffd        7\n", sample.String())
+	assert.Equal(t, "**Files**\n\n| path | tokens |\n|---|--:|\n| 日本.md | 12,345 |\n| =a\\|@&#8203;b\ufffd | 7 |\n", sample.Markdown())
+
+	var csv strings.Builder
+	require.NoError(t, sample.WriteCSV(&csv))
+	assert.Equal(t, "path,tokens\n日本.md,12345\n'=a|@b\x1b,7\n", csv.String())
+}
