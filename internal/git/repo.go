@@ -1,0 +1,99 @@
+// Package git reads a checkout through the git program. It runs only plumbing
+// commands, whose output no user setting changes, and it never writes to the
+// repository or fetches from a remote.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrNoRepo means that a folder is in no checkout that git will read, or that git is not installed.
+var ErrNoRepo = errors.New("no git checkout")
+
+// A Repo is one work tree, main or linked. It may have no commit yet.
+type Repo struct {
+	Root    string // absolute, with symbolic links resolved
+	Shallow bool   // older commits were left out of the clone
+}
+
+// Open finds the checkout that holds dir. Every error wraps ErrNoRepo.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	out, err := (&Repo{Root: dir}).run(ctx, "", "rev-parse", "--is-shallow-repository", "--show-toplevel")
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoRepo, err)
+	}
+	shallow, root, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	if root, err = filepath.EvalSymlinks(root); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoRepo, err)
+	}
+	return &Repo{Root: root, Shallow: shallow == "true"}, nil
+}
+
+// Tracked lists the files in the index, as slash paths from Root. Ignore rules do not apply to them.
+func (r *Repo) Tracked(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "", "ls-files", "-z")
+	return slices.Compact(records(out)), err
+}
+
+// Unmodified gives the blob id of each tracked file below dirs that is the same on disk as in the index.
+func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (map[string]string, error) {
+	out, err := r.run(ctx, "", append([]string{"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--"}, dirs...)...)
+	blobs := map[string]string{}
+	for _, record := range records(out) {
+		// "TAG MODE BLOB STAGE\tPATH". A modified file comes a second time, with another tag.
+		about, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(about); fields[0] == "H" {
+			blobs[path] = fields[2]
+		} else {
+			delete(blobs, path)
+		}
+	}
+	return blobs, err
+}
+
+// redirections are the variables, set by hooks among others, that would point git away from Root or change how it reads a path.
+var redirections = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
+	"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", r.Root, "-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(redirections, name)
+	})
+	// With no protocol allowed, a partial clone cannot fetch what it lacks.
+	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
+	return cmd
+}
+
+// run returns a command's output, or an error in git's own words.
+func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	cmd := r.command(ctx, args...)
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	err := cmd.Run()
+	if err == nil {
+		return stdout.String(), nil
+	}
+	if _, cause, found := strings.Cut(stderr.String(), "fatal: "); found {
+		cause, _, _ = strings.Cut(cause, "\n")
+		err = errors.New(cause)
+	}
+	return "", fmt.Errorf("git %s: %w", args[0], err)
+}
+
+// records splits the output of a command run with -z.
+func records(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
