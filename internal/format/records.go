@@ -1,0 +1,144 @@
+package format
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/ctxcost/ctxcost/internal/diag"
+)
+
+// MaxRecordBytes bounds one line, JSON value or CSV row: twice the largest request that a vendor takes.
+const MaxRecordBytes = 64 << 20
+
+// headBytes is how much of a file is looked at to tell its layout.
+const headBytes = 256 << 10
+
+// Records reads a file of records as people export them: JSON in any layout, or CSV.
+type Records struct {
+	in   *bufio.Reader
+	head []byte // valid until the first read
+}
+
+// NewRecords looks at the start of r, which is already UTF-8.
+func NewRecords(r io.Reader) (*Records, error) {
+	in := bufio.NewReaderSize(r, headBytes)
+	head, err := in.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return &Records{in, head}, nil
+}
+
+// IsJSON reports whether to call JSON and not Sheet. It looks past a few
+// lines, since a log may open with a banner or in the middle of a record.
+func (r *Records) IsJSON() bool {
+	if r.isArray() {
+		return true
+	}
+	lines := bytes.SplitN(bytes.TrimSpace(r.head), []byte("\n"), 6)
+	for _, line := range lines[:min(len(lines), 5)] {
+		if bytes.HasPrefix(line, []byte("{")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isArray tells a JSON array from a log line that opens with "[2027-01-31 09:30]".
+func (r *Records) isArray() bool {
+	rest, found := bytes.CutPrefix(bytes.TrimSpace(r.head), []byte("["))
+	rest = bytes.TrimLeft(rest, " \t\r\n0123456789.")
+	return found && (len(rest) == 0 || bytes.IndexByte([]byte(`{",]`), rest[0]) >= 0)
+}
+
+// isIndented reports whether the first object goes on over more lines.
+func (r *Records) isIndented() bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(r.head), []byte("\n"))
+	first = bytes.TrimSpace(first)
+	return bytes.HasPrefix(first, []byte("{")) && !bytes.HasSuffix(first, []byte("}")) && !bytes.HasPrefix(rest, []byte("{"))
+}
+
+// A Value is the text of one JSON record, not yet validated.
+type Value struct {
+	Text []byte // overwritten by the next record
+	Line int
+}
+
+// JSON yields each line of JSON Lines, each element of an array, or each of a run of
+// indented objects. A diag.Problem spoils one record, and more follow; any other error is the last.
+func (r *Records) JSON() iter.Seq2[Value, error] {
+	next := r.nextLine
+	if r.isArray() || r.isIndented() {
+		next = r.nextValue
+	}
+	return func(yield func(Value, error) bool) {
+		var text []byte
+		for line, end := 1, error(nil); end == nil; {
+			var newlines int
+			text, newlines, end = next(text[:0])
+			value, err := Value{bytes.TrimSpace(text), line}, error(nil)
+			switch {
+			case end != nil && !errors.Is(end, io.EOF):
+				err = end
+			case len(text) > MaxRecordBytes:
+				err = recordTooLong(line)
+			}
+			if (err != nil || len(value.Text) > 0) && !yield(value, err) {
+				return
+			}
+			line += newlines
+		}
+	}
+}
+
+func recordTooLong(line int) error {
+	return diag.Problem{Line: line, Cause: "the record is over the limit of 64 MiB", Fix: "write one record a line"}
+}
+
+func (r *Records) nextLine(text []byte) (_ []byte, newlines int, err error) {
+	for {
+		part, err := r.in.ReadSlice('\n')
+		if len(text) <= MaxRecordBytes {
+			text = append(text, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return text, 1, err
+		}
+	}
+}
+
+// nextValue reads up to the end of an object, or to what parts the elements of an array.
+func (r *Records) nextValue(text []byte) (_ []byte, newlines int, err error) {
+	depth, quoted, escaped := 0, false, false
+	for {
+		c, err := r.in.ReadByte()
+		switch {
+		case err != nil:
+			return text, newlines, err
+		case c == '\n':
+			newlines++
+			quoted, escaped = false, false // no string spans lines
+			if depth == 0 {
+				return text, newlines, nil
+			}
+		case quoted:
+			quoted, escaped = escaped || c != '"', !escaped && c == '\\'
+		case c == '"':
+			quoted = true
+		case c == '{':
+			depth++
+		case c == '}':
+			if depth--; depth <= 0 {
+				return append(text, c), newlines, nil
+			}
+		case depth == 0 && (c == '[' || c == ',' || c == ']'):
+			return text, newlines, nil
+		}
+		if len(text) <= MaxRecordBytes {
+			text = append(text, c)
+		}
+	}
+}
