@@ -66,7 +66,7 @@ func TestShortTexts(t *testing.T) {
 
 func TestSketchIsTheSameOnEveryPlatform(t *testing.T) {
 	s := Of([]byte(strings.Join(words(rand.New(rand.NewPCG(5, 6)), 500), " ") + " 日本語の文章"))
-	assert.Equal(t, "", fmt.Sprintf("%.8x", sha256.Sum256(s[:])))
+	assert.Equal(t, "54836b8b4f296274", fmt.Sprintf("%.8x", sha256.Sum256(s[:])))
 }
 
 func FuzzOf(f *testing.F) {
