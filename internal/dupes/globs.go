@@ -1,0 +1,86 @@
+package dupes
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A pattern is a glob in three parts, of which only the wildcard is not literal.
+type pattern struct{ before, wildcard, after string }
+
+// patterns yields the globs that might stand for a file, the broadest first:
+// a whole folder, then the same page in every sibling folder.
+func patterns(file string) iter.Seq[pattern] {
+	return func(yield func(pattern) bool) {
+		for folder := range ancestors(file) {
+			if !yield(pattern{file[:len(folder)+1], "**", ""}) {
+				return
+			}
+		}
+		for folder := range ancestors(file) {
+			if !yield(pattern{file[:strings.LastIndexByte(folder, '/')+1], "*", file[len(folder):]}) {
+				return
+			}
+		}
+	}
+}
+
+// addGlobs words each finding as few globs. A pattern is used only if it
+// matches several files, all of them in that finding.
+func addGlobs(findings []Finding, files []File, spared []string) {
+	const mixed = -1
+	type matches struct{ finding, files int }
+	matched := map[pattern]matches{}
+	inFinding := make([]bool, len(files))
+	for f, finding := range findings {
+		for _, file := range finding.Files {
+			inFinding[file] = true
+			for p := range patterns(files[file].Path) {
+				if m := matched[p]; m.files == 0 || m.finding == f {
+					matched[p] = matches{f, m.files + 1}
+				} else {
+					matched[p] = matches{mixed, 1}
+				}
+			}
+		}
+	}
+	spared = slices.Clip(spared)
+	for file := range files {
+		if !inFinding[file] {
+			spared = append(spared, files[file].Path)
+		}
+	}
+	for _, path := range spared {
+		for p := range patterns(path) {
+			delete(matched, p)
+		}
+	}
+	for f, finding := range findings {
+		globs := make([]string, len(finding.Files))
+		for i, file := range finding.Files {
+			best := pattern{before: files[file].Path}
+			for p := range patterns(files[file].Path) {
+				if matched[p].files > 1 {
+					best = p
+					break
+				}
+			}
+			globs[i] = Escape(best.before) + best.wildcard + Escape(best.after)
+		}
+		slices.Sort(globs)
+		findings[f].Exclude = slices.Compact(globs)
+	}
+}
+
+// Escape makes a path a glob that matches only itself.
+func Escape(path string) string {
+	var glob strings.Builder
+	for i := range len(path) {
+		if strings.IndexByte(`\*?[]{}`, path[i]) >= 0 {
+			glob.WriteByte('\\')
+		}
+		glob.WriteByte(path[i])
+	}
+	return glob.String()
+}
