@@ -59,6 +59,16 @@ func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (map[string]strin
 	return blobs, err
 }
 
+// DefaultBranch guesses the branch that work is merged into: the remote's, or else the one checked out.
+func (r *Repo) DefaultBranch(ctx context.Context) string {
+	for _, ref := range []string{"refs/remotes/origin/HEAD", "HEAD"} {
+		if out, err := r.run(ctx, "", "symbolic-ref", "--short", ref); err == nil {
+			return strings.TrimPrefix(strings.TrimSpace(out), "origin/")
+		}
+	}
+	return "main"
+}
+
 // redirections are the variables, set by hooks among others, that would point git away from Root or change how it reads a path.
 var redirections = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",

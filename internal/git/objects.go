@@ -1,0 +1,134 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Objects reads a repository's stored files and folders through one git process.
+// It is safe for concurrent use.
+type Objects struct {
+	repo    *Repo
+	ctx     context.Context // of the process, which outlives any one call
+	process *exec.Cmd
+
+	pipe      sync.Mutex
+	requests  io.WriteCloser
+	responses *bufio.Reader
+
+	cache      sync.Mutex
+	folders    map[string][]*entry // by tree id: revisions share most of their folders
+	submodules map[string]*Objects // by path; nil where it is not checked out
+}
+
+// Objects starts the reader. The caller closes it.
+func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
+	process := r.command(ctx, "cat-file", "--batch")
+	requests, inErr := process.StdinPipe()
+	responses, outErr := process.StdoutPipe()
+	if err := errors.Join(inErr, outErr, process.Start()); err != nil {
+		return nil, err
+	}
+	return &Objects{
+		repo: r, ctx: ctx, process: process, requests: requests, responses: bufio.NewReaderSize(responses, 64<<10),
+		folders: map[string][]*entry{}, submodules: map[string]*Objects{},
+	}, nil
+}
+
+// Close ends the git process.
+func (o *Objects) Close() error {
+	for _, submodule := range o.submodules {
+		if submodule != nil {
+			submodule.Close()
+		}
+	}
+	return errors.Join(o.requests.Close(), o.process.Wait())
+}
+
+// read returns an object's id and content.
+func (o *Objects) read(name string) (id string, content []byte, err error) {
+	o.pipe.Lock()
+	defer o.pipe.Unlock()
+	_, _ = io.WriteString(o.requests, name+"\n") // if git has gone, the read below says so
+	header, _ := o.responses.ReadString('\n')
+	var kind string
+	var size int
+	if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
+		return "", nil, fmt.Errorf("git object %.7s is not in this clone", name)
+	}
+	content = make([]byte, size+len("\n"))
+	_, err = io.ReadFull(o.responses, content)
+	return id, content[:size], err
+}
+
+// list returns the entries of a folder, sorted by name. The folder's path serves to find submodules.
+func (o *Objects) list(folder *entry, name string) ([]*entry, error) {
+	if folder.id == "" {
+		return folder.children, nil
+	}
+	o.cache.Lock()
+	defer o.cache.Unlock()
+	if entries, ok := o.folders[folder.id]; ok {
+		return entries, nil
+	}
+	store := folder.store
+	if folder.submodule {
+		if store = o.submodule(name); store == nil {
+			return nil, nil // as empty as it is on disk
+		}
+	}
+	id, tree, err := store.read(folder.id + "^{tree}")
+	if err != nil {
+		return nil, err
+	}
+	o.folders[folder.id] = store.parseTree(tree, len(id)/2)
+	return o.folders[folder.id], nil
+}
+
+func (o *Objects) submodule(name string) *Objects {
+	if _, tried := o.submodules[name]; !tried {
+		o.submodules[name] = nil
+		dir := filepath.Join(o.repo.Root, filepath.FromSlash(name))
+		if repo, err := Open(o.ctx, dir); err == nil && repo.Root == dir {
+			o.submodules[name], _ = repo.Objects(o.ctx)
+		}
+	}
+	return o.submodules[name]
+}
+
+// parseTree reads a tree object: for each entry "MODE NAME", a zero byte, and the id in binary.
+func (o *Objects) parseTree(tree []byte, idBytes int) []*entry {
+	var entries []*entry
+	for {
+		about, rest, _ := bytes.Cut(tree, []byte{0})
+		if len(rest) < idBytes {
+			break
+		}
+		mode, name, _ := strings.Cut(string(about), " ")
+		e := &entry{store: o, name: name, id: hex.EncodeToString(rest[:idBytes]), submodule: mode == "160000"}
+		switch strings.TrimLeft(mode, "0") {
+		case "40000", "160000":
+			e.mode = fs.ModeDir
+		case "120000":
+			e.mode = fs.ModeSymlink
+		}
+		if name == path.Base(name) && name != "." && name != ".." {
+			entries = append(entries, e)
+		}
+		tree = rest[idBytes:]
+	}
+	slices.SortFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
+	return entries
+}

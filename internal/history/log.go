@@ -1,0 +1,158 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/git"
+)
+
+// A Folder is a docs folder in a checkout.
+type Folder struct {
+	Repo    *git.Repo
+	Objects *git.Objects
+	Dir     string // from the checkout's root, or "."
+}
+
+// At returns the files of a commit and where the folder was among them: it may
+// have been renamed since. The place is "" if the folder did not exist.
+func (f Folder) At(ctx context.Context, commit git.Commit) (tree *git.Tree, dir string, err error) {
+	tree = f.Objects.Revision(commit)
+	if tree.ID(f.Dir) != "" {
+		return tree, f.Dir, nil
+	}
+	renames, err := f.Repo.Renames(ctx, commit)
+	votes := map[string]int{}
+	for now, then := range renames {
+		name, inside := Relative(f.Dir, now)
+		if former, same := strings.CutSuffix("./"+then, "/"+name); inside && same {
+			votes[path.Clean(former)]++
+		}
+	}
+	// A folder that still exists only gave up some files: it was not renamed.
+	for former, n := range votes {
+		if (n > votes[dir] || n == votes[dir] && former < dir) && !exists(f.Repo, former) {
+			dir = former
+		}
+	}
+	return tree, dir, err
+}
+
+// Relative returns a path from the checkout's root as a path from dir, if it is inside.
+func Relative(dir, file string) (name string, inside bool) {
+	if dir == "." {
+		return file, file != ""
+	}
+	return strings.CutPrefix(file, dir+"/")
+}
+
+// A Log is a year of a folder's first-parent history.
+type Log struct {
+	Span
+	Edits []Edit            // oldest first, with paths from the folder; the first commit of all is no edit
+	Gone  map[string]string // the last blob at each path from which a file was deleted or moved away
+
+	commits []git.Commit // newest first
+}
+
+// Read reads the folder's history up to head. It refuses, with a diag.Problem, where a rate would be wrong.
+func (f Folder) Read(ctx context.Context, head git.Commit) (*Log, error) {
+	switch {
+	case f.Repo.Shallow:
+		return nil, diag.Problem{Cause: "the clone is shallow", Fix: "run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout"}
+	case len(head.Parents) == 0:
+		return nil, diag.Problem{Cause: "the repository has only its first commit", Fix: "set edits_per_day until it has a history"}
+	}
+	since := head.Time.Add(-keptSpan)
+	commits, err := f.Repo.FirstParents(ctx, head, since)
+	if err != nil {
+		return nil, err
+	}
+	oldest := commits[len(commits)-1]
+	changed, dirs, err := f.changes(ctx, commits[:len(commits)-1])
+	if err != nil {
+		return nil, err
+	}
+	log := &Log{Span: Span{From: slices.MaxFunc([]time.Time{since, oldest.Time}, time.Time.Compare), To: head.Time}, commits: commits}
+	log.Edits, log.Gone = follow(changed, dirs)
+	return log, nil
+}
+
+// changes returns the commits that changed the folder, and the places where it has been.
+func (f Folder) changes(ctx context.Context, commits []git.Commit) (changed []git.Commit, dirs []string, err error) {
+	dirs = []string{f.Dir}
+	for {
+		if changed, err = f.Repo.Log(ctx, commits, dirs...); len(changed) == 0 {
+			return nil, dirs, err
+		}
+		_, former, err := f.At(ctx, git.Commit{ID: changed[len(changed)-1].Parents[0]})
+		if former == "" || slices.Contains(dirs, former) {
+			return changed, dirs, err
+		}
+		dirs = append(dirs, former)
+	}
+}
+
+// CommitAt returns the commit that was the newest at a time, or else the oldest.
+func (l *Log) CommitAt(t time.Time) git.Commit {
+	for _, commit := range l.commits {
+		if !commit.Time.After(t) {
+			return commit
+		}
+	}
+	return l.commits[len(l.commits)-1]
+}
+
+// follow walks back through commits, newest first, and gives each file the name that it has today.
+func follow(commits []git.Commit, dirs []string) (edits []Edit, gone map[string]string) {
+	relative := func(file string) string {
+		for _, dir := range dirs {
+			if name, inside := Relative(dir, file); inside {
+				return name
+			}
+		}
+		return ""
+	}
+	gone = map[string]string{}
+	renamedTo := map[string]string{}
+	for _, commit := range commits {
+		edit, later := Edit{Commit: commit.ID, Time: commit.Time}, map[string]string{}
+		for _, change := range commit.Changes {
+			from, to := relative(change.From), relative(change.To)
+			if from == to && change.Unchanged {
+				continue // the whole folder moved, or only permissions changed
+			}
+			today := cmp.Or(renamedTo[to], to)
+			if to != "" {
+				edit.Paths = append(edit.Paths, today)
+			}
+			if from == "" {
+				edit.Added = append(edit.Added, today)
+			} else if from != to {
+				edit.Paths, later[from] = append(edit.Paths, from), today
+				if change.Regular && gone[from] == "" {
+					gone[from] = change.FromBlob
+				}
+			}
+		}
+		maps.Copy(renamedTo, later)
+		if edit.Paths != nil {
+			edits = append(edits, edit)
+		}
+	}
+	slices.Reverse(edits)
+	return edits, gone
+}
+
+func exists(repo *git.Repo, dir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(repo.Root, filepath.FromSlash(dir)))
+	return len(entries) > 0
+}
