@@ -1,0 +1,100 @@
+// Package corpus turns folders of markdown into counted documents. It is the
+// first step of the pipeline, and the only one that reads the user's docs.
+package corpus
+
+import (
+	"io/fs"
+
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/sketch"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// A Source is one folder of docs, on disk or in a git revision.
+type Source struct {
+	Name string // goes before every path; "" when it is the only source
+	FS   fs.FS  // rooted at the repository, if any, so that ignore rules above Dir apply
+	Dir  string // the folder within FS; "." for its root
+
+	// Tracked reports whether git tracks the file, or anything below the
+	// folder, since ignore rules do not apply to those. It may be nil.
+	Tracked func(file string) bool
+}
+
+// Options say what to read and how to count it.
+type Options struct {
+	Include, Exclude Globs
+	Drafts           bool // count drafts too
+	Sketch           bool // fill in Document.Sketch
+	Counter          *tokens.Counter
+
+	// Recall may supply a document that is known not to have changed, to
+	// spare reading it. It is called from several goroutines, and may be nil.
+	Recall func(source int, file string) (Document, bool)
+	// Progress is called after each file, from several goroutines. It may be nil.
+	Progress func(done, total int)
+}
+
+// A Corpus is the result of a scan. It is not changed afterwards.
+type Corpus struct {
+	Sources   []Source
+	Documents []Document // in byte order of Path
+	Skipped   []Skip     // in byte order of Path
+	Warnings  []diag.Problem
+}
+
+// A Document is what one read of a file yields. It keeps no text.
+type Document struct {
+	Path   string // as reported: from the docs folder, with forward slashes, in NFC
+	Source int    // index in Corpus.Sources
+	File   string // the name in that source's FS
+	FrontMatter
+
+	Bytes      int      // of the text: UTF-8, LF, no byte-order mark
+	Hash       [32]byte // SHA-256 of the text
+	Plain      tokens.Counts
+	Wrapped    tokens.Counts // as it stands in a prefix
+	InlineData tokens.Counts // the part of Plain that is base64
+	Images     int           // that the text refers to
+	Sketch     sketch.Sketch
+}
+
+// A Reason says why a file or folder was not counted.
+type Reason string
+
+// The reasons to skip.
+const (
+	Draft     Reason = "draft"
+	Ignored   Reason = "ignored"
+	Excluded  Reason = "excluded"
+	Link      Reason = "link not followed"
+	Special   Reason = "not a regular file"
+	Tooling   Reason = "tooling folder"
+	OwnOutput Reason = "own output"
+)
+
+// A Skip is a document, or a folder that may hold some, that was left out.
+type Skip struct {
+	Path   string // a folder's ends in a slash
+	Reason Reason
+	Detail string // the rule behind it, as in "by docs/.gitignore:3"
+}
+
+// Why is the reason with its detail.
+func (s Skip) Why() string {
+	if s.Detail == "" {
+		return string(s.Reason)
+	}
+	return string(s.Reason) + " " + s.Detail
+}
+
+// ManifestName is the file by which a folder is known as a built site.
+const ManifestName = "ctxcost-manifest.json"
+
+// The limits are far above real docs. Past one, a scan fails rather than give a total that is too small.
+const (
+	MaxFiles            = 1_000_000
+	MaxFileBytes        = 64 << 20
+	MaxFrontMatterBytes = 1 << 20
+	MaxTagsPerFile      = 1000
+)

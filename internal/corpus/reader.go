@@ -1,0 +1,67 @@
+package corpus
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/textfile"
+)
+
+// A Reader reads documents again, into buffers that it reuses. It serves one goroutine.
+type Reader struct {
+	sources []Source
+	raw     bytes.Buffer
+	text    []byte
+}
+
+// NewReader returns a Reader of the corpus's documents.
+func (c *Corpus) NewReader() *Reader { return &Reader{sources: c.Sources} }
+
+// Text reads a document again and returns a copy that the caller may keep.
+func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(&doc) }
+
+// Text returns the text that was counted, valid until the next call. It fails if the file has changed since.
+func (r *Reader) Text(doc *Document) ([]byte, error) {
+	text, _, err := r.read(doc)
+	if err == nil && sha256.Sum256(text) != doc.Hash {
+		return nil, diag.Problem{File: doc.Path, Cause: "changed while it was being read", Fix: "run the command again"}
+	}
+	return text, err
+}
+
+func (r *Reader) read(doc *Document) (text []byte, warnings []diag.Problem, err error) {
+	file, err := r.sources[doc.Source].FS.Open(doc.File)
+	if err != nil {
+		return nil, nil, unreadable(doc.Path, err)
+	}
+	defer file.Close()
+	r.raw.Reset()
+	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
+		return nil, nil, unreadable(doc.Path, err)
+	}
+	if r.raw.Len() > MaxFileBytes {
+		return nil, nil, diag.Problem{File: doc.Path,
+			Cause: fmt.Sprintf("is over the limit of %d MiB a file", MaxFileBytes>>20), Fix: "split it, or leave it out with --exclude"}
+	}
+	r.text = textfile.Decode(r.text[:0], r.raw.Bytes())
+	text = r.text
+
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, at),
+			Cause: "holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark", Fix: "save it as UTF-8, or leave it out with --exclude"})
+	}
+	if !utf8.Valid(text) {
+		text, _ = unicode.UTF8.NewDecoder().Bytes(text) // replaces, and so cannot fail
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, bytes.IndexRune(text, utf8.RuneError)),
+			Cause: "is not valid UTF-8, so the stray bytes count as U+FFFD", Fix: "save it as UTF-8"})
+	}
+	return text, warnings, nil
+}
+
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }

@@ -1,0 +1,103 @@
+package corpus
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/ctxcost/ctxcost/internal/diag"
+)
+
+// parseYAML stops at the syntax tree and takes only the keys in use. That is
+// quicker than decoding, and keeps a tag such as 1.10 as it was written.
+func parseYAML(text []byte) (fields, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, err
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		return nil, nil // prose between two rules
+	}
+	values, budget := fields{}, maxYAMLValues
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		if key := strings.ToLower(pair[0].Value); slices.Contains(usedKeys, key) {
+			values[key] = yamlValue(pair[1], &budget)
+		}
+	}
+	if budget < 0 {
+		return nil, errors.New("its aliases or lists expand too far")
+	}
+	return values, nil
+}
+
+// maxYAMLValues bounds what aliases can make of a small header.
+const maxYAMLValues = 10 * MaxTagsPerFile
+
+func yamlValue(node *yaml.Node, budget *int) any {
+	if *budget--; *budget < 0 {
+		return nil
+	}
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return yamlValue(node.Alias, budget)
+	case node.Kind == yaml.SequenceNode:
+		var list []any
+		for i := 0; i < len(node.Content) && *budget >= 0; i++ {
+			list = append(list, yamlValue(node.Content[i], budget))
+		}
+		return list
+	case node.Kind == yaml.MappingNode:
+		values := map[string]any{}
+		for i := 0; i < len(node.Content) && *budget >= 0; i += 2 {
+			values[node.Content[i].Value] = yamlValue(node.Content[i+1], budget)
+		}
+		return values
+	case node.ShortTag() == "!!null":
+		return nil
+	}
+	return node.Value
+}
+
+func parseTOML(text []byte) (fields, error) { return parseWith(toml.Unmarshal, text) }
+func parseJSON(text []byte) (fields, error) { return parseWith(json.Unmarshal, text) }
+
+func parseWith(unmarshal func([]byte, any) error, text []byte) (fields, error) {
+	var decoded map[string]any
+	if err := unmarshal(text, &decoded); err != nil {
+		return nil, err
+	}
+	values := fields{}
+	for _, key := range slices.Sorted(maps.Keys(decoded)) { // sorted, in case two keys differ only in case
+		values[strings.ToLower(key)] = decoded[key]
+	}
+	return values, nil
+}
+
+// jsonLength is that of the JSON object that starts text or, if it is broken, of its first paragraph.
+func jsonLength(text []byte) int {
+	var object json.RawMessage
+	if json.NewDecoder(bytes.NewReader(text)).Decode(&object) == nil {
+		return len(object)
+	}
+	paragraph, _, _ := bytes.Cut(text, []byte("\n\n"))
+	return len(paragraph)
+}
+
+// describe turns a parser's error into a problem whose line counts from the header's first.
+func describe(err error, header []byte) diag.Problem {
+	line, cause := 1, err.Error()
+	if yamlErr, ok := errors.AsType[*yaml.LoadError](err); ok {
+		line, cause = max(yamlErr.Mark.Line, 1), yamlErr.Message
+	} else if tomlErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = tomlErr.Position()
+	} else if jsonErr, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = lineAt(header, min(int(jsonErr.Offset), len(header)))
+	}
+	return diag.Problem{Line: line, Cause: "front matter is invalid (" + cause + ")", Fix: "mend that line; a value with a colon in it needs quotes"}
+}

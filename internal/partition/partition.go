@@ -1,0 +1,167 @@
+// Package partition cuts a corpus into the sets of documents that could each
+// be one prompt. Partitions overlap, so their sizes are never summed.
+package partition
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+)
+
+// A Kind says what a partition's documents have in common. It starts the partition's id.
+type Kind string
+
+// The kinds, in the order in which partitions are listed.
+const (
+	All      Kind = "all"
+	Language Kind = "lang"
+	Named    Kind = "custom"
+	Folder   Kind = "dir"
+	Tag      Kind = "tag"
+)
+
+var kindOrder = []Kind{All, Language, Named, Folder, Tag}
+
+// MaxPartitions is far above what real folders, tags and languages make.
+const MaxPartitions = 100_000
+
+// A Key identifies a partition.
+type Key struct {
+	Kind     Kind
+	Name     string // the folder, tag or custom name; "" for all and for a language
+	Language string // set when only that language's documents belong
+}
+
+// ID spells the key: "all", "lang:ja", "dir:guides/api", "lang:en+tag:go".
+func (k Key) ID() string {
+	switch {
+	case k.Kind == All:
+		return string(All)
+	case k.Kind == Language:
+		return "lang:" + k.Language
+	case k.Language != "":
+		return "lang:" + k.Language + "+" + string(k.Kind) + ":" + k.Name
+	}
+	return string(k.Kind) + ":" + k.Name
+}
+
+// A Partition is some documents, never none.
+type Partition struct {
+	Key
+	ID   string
+	Docs []int // indexes of the documents, ascending
+}
+
+// Rules are the user's say in how to cut.
+type Rules struct {
+	FolderDepth  int               `json:"folder_depth" help:"How many levels of folders become partitions." max:"20"`
+	Languages    []string          `json:"languages" help:"The language codes that folders and file suffixes stand for, in place of detection. An empty list means one language."`
+	MainLanguage string            `json:"main_language" help:"The language of the headline, and of files with no other mark."`
+	Custom       map[string]Custom `json:"partitions" help:"Partitions of your own, by name. Each gets the id custom:NAME."`
+}
+
+// A Custom partition holds the documents that match a glob or carry a tag.
+type Custom struct {
+	Include corpus.Globs `json:"include" help:"Documents that match one of these globs belong."`
+	Tags    []string     `json:"tags" help:"Documents with one of these tags belong."`
+	Exclude corpus.Globs `json:"exclude" help:"Documents that match one of these globs do not belong."`
+}
+
+func (c Custom) holds(doc *corpus.Document) bool {
+	_, excluded := c.Exclude.Match(doc.Path)
+	_, included := c.Include.Match(doc.Path)
+	tagged := slices.ContainsFunc(c.Tags, func(tag string) bool { return slices.Contains(doc.Tags, corpus.NormalTag(tag)) })
+	return !excluded && (included || tagged || len(c.Include)+len(c.Tags) == 0)
+}
+
+// A Set is every partition of one corpus.
+type Set struct {
+	Partitions []Partition // by kind, then language, then name
+	Places     []Place     // one for each document
+	Headline   string      // the id that stands for the corpus: all, or the main language's
+	Warnings   []diag.Problem
+	byID       map[string]int
+}
+
+// Index returns the position of a partition in Partitions, or an error that suggests the nearest id.
+func (s *Set) Index(id string) (int, error) {
+	if i, ok := s.byID[id]; ok {
+		return i, nil
+	}
+	fix := diag.DidYouMean(id, slices.Sorted(maps.Keys(s.byID)))
+	return 0, diag.Problem{Cause: fmt.Sprintf("there is no partition %q", id), Fix: cmp.Or(fix, "ctxcost scan lists them")}
+}
+
+// Cut partitions documents by folder, tag, language and the user's own rules.
+// It needs only their paths, front matter and sizes.
+func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
+	places, main := locate(docs, rules)
+	s := &Set{Places: places, Headline: string(All), byID: map[string]int{}}
+	multilingual := slices.ContainsFunc(places, func(p Place) bool { return p.Language != places[0].Language })
+	members := map[Key][]int{}
+	for i := range docs {
+		for _, key := range keysOf(&docs[i], places[i], rules, multilingual) {
+			members[key] = append(members[key], i)
+		}
+		if len(members) > MaxPartitions {
+			return nil, diag.Problem{File: docs[i].Path, Cause: fmt.Sprintf("folders and tags make more than %d partitions", MaxPartitions),
+				Fix: "lower folder_depth, or name a smaller folder"}
+		}
+	}
+	for key, docs := range members {
+		s.Partitions = append(s.Partitions, Partition{Key: key, ID: key.ID(), Docs: docs})
+	}
+	slices.SortFunc(s.Partitions, func(a, b Partition) int {
+		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind), cmp.Compare(a.Language, b.Language), cmp.Compare(a.Name, b.Name))
+	})
+	for i, p := range s.Partitions {
+		s.byID[p.ID] = i
+	}
+	if key := (Key{Kind: Language, Language: main}); members[key] != nil {
+		s.Headline = key.ID()
+	} else if multilingual {
+		s.Warnings = append(s.Warnings, diag.Problem{Cause: fmt.Sprintf("no document is in the main language, %q", main), Fix: "correct main_language"})
+	}
+	if main == undetermined {
+		s.Warnings = append(s.Warnings, diag.Problem{Cause: "the unmarked files are listed as lang:und, since English has its own", Fix: "name their language in main_language"})
+	}
+	for _, name := range slices.Sorted(maps.Keys(rules.Custom)) {
+		if members[Key{Kind: Named, Name: name}] == nil {
+			s.Warnings = append(s.Warnings, diag.Problem{Cause: fmt.Sprintf("partition %q matches no document", name), Fix: "check its globs and tags; paths start below the docs folder"})
+		}
+	}
+	return s, nil
+}
+
+func keysOf(doc *corpus.Document, place Place, rules Rules, multilingual bool) []Key {
+	var cuts []Key
+	if dir := path.Dir(place.Path); dir != "." {
+		names := strings.Split(dir, "/")
+		for depth := range min(len(names), rules.FolderDepth) {
+			cuts = append(cuts, Key{Kind: Folder, Name: strings.Join(names[:depth+1], "/")})
+		}
+	}
+	for _, tag := range doc.Tags {
+		cuts = append(cuts, Key{Kind: Tag, Name: tag})
+	}
+	keys := append([]Key{{Kind: All}}, cuts...)
+	if multilingual {
+		keys = append(keys, Key{Kind: Language, Language: place.Language})
+		for _, cut := range cuts {
+			cut.Language = place.Language
+			keys = append(keys, cut)
+		}
+	}
+	for name, custom := range rules.Custom {
+		if custom.holds(doc) {
+			keys = append(keys, Key{Kind: Named, Name: name})
+		}
+	}
+	return keys
+}
