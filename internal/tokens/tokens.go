@@ -30,6 +30,8 @@ var names = [NumTokenizers]string{"o200k", "cl100k", "claude-old", "claude-new",
 
 func (t Tokenizer) String() string { return names[t] }
 
+func (t Tokenizer) isClaude() bool { return t == ClaudeOld || t == ClaudeNew }
+
 // ParseTokenizer is the inverse of Tokenizer.String.
 func ParseTokenizer(name string) (Tokenizer, error) {
 	i := slices.Index(names[:], strings.ToLower(name))
@@ -47,7 +49,9 @@ type Count struct {
 	High   int `json:"tokens_high"`
 }
 
-func exactly(tokens int) Count { return Count{tokens, tokens, tokens} }
+func exactly(tokens int) Count { return around(tokens, 0) }
+
+func around(tokens, margin int) Count { return Count{tokens, max(tokens-margin, 0), tokens + margin} }
 
 // Add returns the count of both texts.
 func (c Count) Add(d Count) Count {

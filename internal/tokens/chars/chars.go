@@ -1,0 +1,92 @@
+// Package chars classifies characters at the speed that the splitters need:
+// by one table look-up, or for ASCII letters eight at a time.
+package chars
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Class is a set of flags, whose meaning is up to the tokenizer.
+type Class uint8
+
+// A Table holds the Class of every character. The four planes that hold letters
+// and digits have an entry each, and the rest share the last.
+type Table [4<<16 + 1]Class
+
+// NewTable returns a Table in which every character has one class.
+func NewTable(class Class) *Table {
+	t := new(Table)
+	t.SetRange(class, 0, rune(len(t)-1))
+	return t
+}
+
+// SetRange gives a class to the characters from first to last, inclusive.
+func (t *Table) SetRange(class Class, first, last rune) {
+	span := t[first : min(int(last), len(t)-1)+1]
+	span[0] = class
+	for n := 1; n < len(span); n *= 2 {
+		copy(span[n:], span[:n])
+	}
+}
+
+// Set gives a class to the characters of some Unicode tables.
+func (t *Table) Set(class Class, tables ...*unicode.RangeTable) {
+	set := func(first, last, stride uint32) {
+		for r := first; r <= last && int(r) < len(t)-1; r += stride {
+			t[r] = class
+		}
+	}
+	for _, table := range tables {
+		for _, r := range table.R16 {
+			set(uint32(r.Lo), uint32(r.Hi), uint32(r.Stride))
+		}
+		for _, r := range table.R32 {
+			set(r.Lo, r.Hi, r.Stride)
+		}
+	}
+}
+
+// At returns the class of the character at text[i], and the index of the next.
+// At the end of the text the class is 0.
+func (t *Table) At(text []byte, i int) (class Class, next int) {
+	if i >= len(text) {
+		return 0, i
+	}
+	r, size := utf8.DecodeRune(text[i:])
+	return t[min(int(r), len(t)-1)], i + size
+}
+
+// Skip returns the end of the run, from i, of characters that have any flag of class.
+func (t *Table) Skip(text []byte, i int, class Class) int {
+	for i < len(text) {
+		r, size := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(text[i:])
+		}
+		if t[min(int(r), len(t)-1)]&class == 0 {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+const (
+	eachByte = 0x0101010101010101
+	topBits  = 0x80 * eachByte
+)
+
+// Load returns the eight bytes at text[i], the first lowest.
+func Load(text []byte, i int) uint64 { return binary.LittleEndian.Uint64(text[i:]) }
+
+// Leading says how many of eight bytes, from the lowest, lie between first and
+// last inclusive, which are ASCII. It does not branch: where a word ends is
+// what a processor cannot predict.
+func Leading(eight uint64, first, last byte) int {
+	ascii := eight &^ topBits
+	inside := (ascii + eachByte*uint64(0x80-first)) &^ (ascii + eachByte*uint64(0x7f-last)) &^ eight
+	return bits.TrailingZeros64(^inside&topBits) / 8
+}

@@ -1,0 +1,83 @@
+package tokens
+
+import (
+	"fmt"
+	"unicode"
+
+	"github.com/pkoukk/tiktoken-go"
+	loader "github.com/pkoukk/tiktoken-go-loader"
+
+	"github.com/ctxcost/ctxcost/internal/tokens/memo"
+)
+
+const (
+	// tiktoken-go takes time quadratic in the length of a run of like
+	// characters, so it gets one longer than maxRunBytes in slices.
+	maxRunBytes = 4096
+	sliceBytes  = 1024
+	// sliceMargin is how many tokens one cut can add or take away.
+	sliceMargin = 3
+)
+
+func loadCL100K() *tiktoken.Tiktoken {
+	tiktoken.SetBpeLoader(loader.NewOfflineLoader()) // the default one downloads
+	encoding, err := tiktoken.GetEncoding(tiktoken.MODEL_CL100K_BASE)
+	if err != nil {
+		panic(fmt.Sprintf("the embedded cl100k vocabulary is damaged: %v", err))
+	}
+	return encoding
+}
+
+// A cl100kCounter spares tiktoken-go the words that it has counted before.
+type cl100kCounter struct{ words *memo.Table[Count] }
+
+func newCL100KCounter(encoding *tiktoken.Tiktoken) *cl100kCounter {
+	return &cl100kCounter{memo.New(func(text []byte) Count {
+		cuts := longRunCuts(text)
+		tokens, start := 0, 0
+		for _, end := range append(cuts, len(text)) {
+			tokens += len(encoding.EncodeOrdinary(string(text[start:end])))
+			start = end
+		}
+		return around(tokens, sliceMargin*len(cuts))
+	})}
+}
+
+func (c *cl100kCounter) count(text []byte) (sum Count) {
+	for start := 0; start < len(text); {
+		end := nextBreak(text, start)
+		sum = sum.Add(*c.words.Get(text, start, end))
+		start = end
+	}
+	return sum
+}
+
+// longRunCuts returns where to slice the runs of letters, whitespace or symbols that are too long.
+func longRunCuts(text []byte) (cuts []int) {
+	var inRun []int // the cuts to make if the present run turns out too long
+	runStart, lastCut, runKind := 0, 0, 0
+	for i, r := range string(text) {
+		if kind := kindOf(r); kind != runKind || kind == 0 {
+			inRun, runStart, lastCut, runKind = inRun[:0], i, i, kind
+		} else if i-lastCut >= sliceBytes {
+			inRun, lastCut = append(inRun, i), i
+		}
+		if i-runStart >= maxRunBytes {
+			cuts, inRun = append(cuts, inRun...), inRun[:0]
+		}
+	}
+	return cuts
+}
+
+// kindOf tells apart the characters that cl100k gathers in runs. Digits, which go in threes, are 0.
+func kindOf(r rune) int {
+	switch {
+	case unicode.IsNumber(r):
+		return 0
+	case unicode.IsLetter(r):
+		return 'a'
+	case unicode.IsSpace(r):
+		return ' '
+	}
+	return '!'
+}

@@ -1,0 +1,83 @@
+// Package memo remembers what short strings cost. A few thousand words make up
+// most of any text, so a tokenizer that looks them up seldom has to do its real
+// work. Whole keys are compared: a collision costs time, never a wrong count.
+package memo
+
+import "encoding/binary"
+
+const (
+	slotBits = 16
+	// A key of up to maxShortKey bytes fits in two words, with its length.
+	maxShortKey = 15
+	// Longer keys go in a map, which is emptied when it has taken maxLongBytes.
+	maxLongKey   = 256
+	maxLongBytes = 2 << 20
+	mapEntrySize = 64
+)
+
+// A Table is a pure function of a string, with a cache of bounded size in front.
+// It is not safe for concurrent use.
+type Table[V any] struct {
+	compute   func(key []byte) V
+	short     *[1 << slotBits]slot[V]
+	long      map[string]V
+	longBytes int
+	last      V
+}
+
+type slot[V any] struct {
+	low, high uint64
+	value     V
+}
+
+// New returns an empty Table for compute.
+func New[V any](compute func(key []byte) V) *Table[V] {
+	return &Table[V]{compute: compute, short: new([1 << slotBits]slot[V]), long: map[string]V{}}
+}
+
+// Get returns the value for text[start:end], which must not be empty. The
+// pointer is good until the next call. The key comes with its surroundings so
+// that it can be loaded as two words, whatever its length.
+func (t *Table[V]) Get(text []byte, start, end int) *V {
+	size := end - start
+	if size > maxShortKey {
+		return t.getLong(text[start:end])
+	}
+	window := text[start:]
+	if len(window) < 16 {
+		var padded [16]byte
+		copy(padded[:], window)
+		window = padded[:]
+	}
+	// A shift by 64 or more gives 0, and so a mask of all ones.
+	low := binary.LittleEndian.Uint64(window) & (1<<uint(8*size) - 1)
+	high := binary.LittleEndian.Uint64(window[8:])&(1<<uint(8*max(size-8, 0))-1) | uint64(size)<<56
+
+	i := (low ^ high*0xff51afd7ed558ccd) * 0x9e3779b97f4a7c15 >> (64 - slotBits)
+	home, spare := &t.short[i], &t.short[i^1]
+	if home.low == low && home.high == high {
+		return &home.value
+	}
+	if spare.low == low && spare.high == high {
+		return &spare.value
+	}
+	*spare = *home
+	*home = slot[V]{low, high, t.compute(text[start:end])}
+	return &home.value
+}
+
+func (t *Table[V]) getLong(key []byte) *V {
+	var known bool
+	if t.last, known = t.long[string(key)]; known {
+		return &t.last
+	}
+	t.last = t.compute(key)
+	if len(key) <= maxLongKey {
+		if t.longBytes += len(key) + mapEntrySize; t.longBytes > maxLongBytes {
+			clear(t.long)
+			t.longBytes = 0
+		}
+		t.long[string(key)] = t.last
+	}
+	return &t.last
+}

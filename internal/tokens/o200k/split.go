@@ -1,0 +1,133 @@
+package o200k
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ctxcost/ctxcost/internal/tokens/chars"
+)
+
+// The character classes of o200k's pattern. A letter without case is both upper
+// and lower. A mark is both too, and a symbol as well.
+const (
+	upper chars.Class = 1 << iota
+	lower
+	number
+	symbol
+	blank // whitespace other than a line end
+	lineEnd
+)
+
+func newClasses() *chars.Table {
+	t := chars.NewTable(symbol)
+	t.Set(upper, unicode.Lu, unicode.Lt)
+	t.Set(lower, unicode.Ll)
+	t.Set(upper|lower, unicode.Lm, unicode.Lo)
+	t.Set(upper|lower|symbol, unicode.M)
+	t.Set(number, unicode.N)
+	t.Set(blank, unicode.White_Space)
+	t['\r'], t['\n'] = lineEnd, lineEnd
+	return t
+}
+
+// PieceEnd returns the end of the piece that starts at text[start]. No token
+// crosses from one piece to the next. A piece is the first of these that matches:
+//
+//	word        a blank or symbol at most, capitals, small letters, a contraction
+//	number      one to three digits
+//	symbols     a space at most, symbols, then any line ends and slashes
+//	whitespace  up to its last line end, or else all but the blank that leads the next piece
+func (v *Vocabulary) PieceEnd(text []byte, start int) int {
+	t := v.classes
+	// Most pieces are one ASCII character and then a few small ASCII letters.
+	if start+17 < len(text) && text[start] < utf8.RuneSelf && t[text[start]]&(number|lineEnd) == 0 {
+		n := chars.Leading(chars.Load(text, start+1), 'a', 'z')
+		if n == 8 {
+			n += chars.Leading(chars.Load(text, start+9), 'a', 'z')
+		}
+		if end := start + 1 + n; n > 0 && n < 16 && text[end] < utf8.RuneSelf && text[end] != '\'' {
+			return end
+		}
+	}
+
+	first, next := t.At(text, start)
+	second, _ := t.At(text, next)
+	switch {
+	case first&(upper|lower) != 0:
+		return wordEnd(t, text, start)
+	case first == number:
+		return numberEnd(t, text, next)
+	case first != lineEnd && second&(upper|lower) != 0:
+		return wordEnd(t, text, next)
+	case first == symbol || text[start] == ' ' && second == symbol:
+		return symbolsEnd(t, text, next)
+	default:
+		return whitespaceEnd(t, text, start)
+	}
+}
+
+func wordEnd(t *chars.Table, text []byte, i int) int {
+	afterCaseless := 0
+	class, next := t.At(text, i)
+	for ; class&upper != 0; class, next = t.At(text, i) {
+		if i = next; class&lower != 0 {
+			afterCaseless = i
+		}
+	}
+	if class == lower {
+		i = t.Skip(text, next, lower)
+	} else if afterCaseless > 0 {
+		i = afterCaseless // the pattern would rather give up capitals than end in one
+	}
+	return i + contractionSize(text[i:])
+}
+
+func contractionSize(text []byte) int {
+	if len(text) < 2 || text[0] != '\'' {
+		return 0
+	}
+	const small = 'a' - 'A'
+	switch text[1] | small {
+	case 's', 't', 'm', 'd':
+		return 2
+	case 'r', 'v':
+		if len(text) > 2 && text[2]|small == 'e' {
+			return 3
+		}
+	case 'l':
+		if len(text) > 2 && text[2]|small == 'l' {
+			return 3
+		}
+	}
+	return 0
+}
+
+func numberEnd(t *chars.Table, text []byte, i int) int {
+	for range 2 {
+		if class, next := t.At(text, i); class == number {
+			i = next
+		}
+	}
+	return i
+}
+
+func symbolsEnd(t *chars.Table, text []byte, i int) int {
+	i = t.Skip(text, i, symbol)
+	for i < len(text) && (text[i] == '\n' || text[i] == '\r' || text[i] == '/') {
+		i++
+	}
+	return i
+}
+
+func whitespaceEnd(t *chars.Table, text []byte, start int) int {
+	end := t.Skip(text, start, blank|lineEnd)
+	for i := end; i > start; i-- {
+		if text[i-1] == '\n' || text[i-1] == '\r' {
+			return i
+		}
+	}
+	if _, size := utf8.DecodeLastRune(text[:end]); end < len(text) && end-size > start {
+		return end - size
+	}
+	return end
+}
