@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/sketch"
 )
 
@@ -51,9 +51,9 @@ func TestExactAndNearCopies(t *testing.T) {
 	require.Equal(t, [][]int{{0, 2, 3, 4}}, memberLists(groups))
 	assert.InDelta(t, 0.98, groups[0].Copies[1].Similarity, 0.02)
 	assert.Equal(t, []Finding{
-		{Kind: Exact, Files: []int{2, 4}, Exclude: []string{"c.md", "e.md"}},
-		{Kind: Near, Files: []int{3}, Exclude: []string{"d.md"}},
-	}, Findings(files, groups, nil))
+		{Kind: Exact, Files: []int{2, 4}, Exclude: []string{"/c.md", "/e.md"}},
+		{Kind: Near, Files: []int{3}, Exclude: []string{"/d.md"}},
+	}, Findings(files, groups))
 }
 
 func TestTranslationsAreNotCopies(t *testing.T) {
@@ -95,7 +95,7 @@ func TestVersionedFoldersAreOneFinding(t *testing.T) {
 			file(fmt.Sprintf("site/versions/v1/p%d.md", n), page(100+n)+"as of version one"),
 			file(fmt.Sprintf("site/versions/v2/p%d.md", n), page(100+n)))
 	}
-	findings := Findings(files, Find(files), nil)
+	findings := Findings(files, Find(files))
 	require.Len(t, findings, 1)
 	assert.Equal(t, []string{"site/versions"}, findings[0].Folders)
 	assert.Len(t, findings[0].Files, 400)
@@ -110,9 +110,14 @@ func TestSiblingVersionsKeepTheNewest(t *testing.T) {
 			files = append(files, file(fmt.Sprintf("docs/%s/p%d.md", version, n), page(n)))
 		}
 	}
-	findings := Findings(files, Find(files), nil)
+	findings := Findings(files, Find(files))
 	require.Len(t, findings, 1)
 	assert.Equal(t, []string{"docs/v8/**", "docs/v9/**"}, findings[0].Exclude)
+}
+
+func TestAFolderNamedLikeACopyIsSpared(t *testing.T) {
+	files := []File{file("a.md", page(1)), file("x/a.md", page(1)), file("y/a.md", page(1)), file("z/a.md/b.md", page(2))}
+	assert.Equal(t, []string{"x/a.md", "y/a.md"}, Findings(files, Find(files))[0].Exclude)
 }
 
 func TestGlobsRemoveExactlyTheirFinding(t *testing.T) {
@@ -128,18 +133,19 @@ func TestGlobsRemoveExactlyTheirFinding(t *testing.T) {
 		paths = slices.Compact(paths)
 		random.Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
 		var files []File
-		for _, path := range paths[3:] {
+		for _, path := range paths {
 			files = append(files, file(path, prose(0, 1+random.IntN(4))))
 		}
 		left := map[[32]byte]int{}
 		for _, f := range files {
 			left[f.Hash]++
 		}
-		for _, finding := range Findings(files, Find(files), paths[:3]) {
+		for _, finding := range Findings(files, Find(files)) {
+			require.NoError(t, corpus.Globs(finding.Exclude).Validate())
 			var removed []int
 			for i, path := range paths {
-				if slices.ContainsFunc(finding.Exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }) {
-					removed = append(removed, i-3)
+				if _, ok := corpus.Globs(finding.Exclude).Match(path); ok {
+					removed = append(removed, i)
 				}
 			}
 			require.Equal(t, finding.Files, removed, finding.Exclude)
@@ -172,7 +178,7 @@ func BenchmarkFind(b *testing.B) {
 		b.Run(fmt.Sprintf("100000 files from %d", originals), func(b *testing.B) {
 			files := manyFiles(100000, originals)
 			for b.Loop() {
-				Findings(files, Find(files), nil)
+				Findings(files, Find(files))
 			}
 		})
 	}

@@ -38,9 +38,8 @@ func (f *folder) isCopy() bool { return f.copies >= 3 && 2*f.copies >= f.files }
 
 // Findings sorts the copies in groups into findings: one for each copied
 // folder or set of sibling folders, then one each for the remaining exact and
-// near copies. Globs are checked against files and against spared, the paths
-// of any other documents that they must not match.
-func Findings(files []File, groups []Group, spared []string) []Finding {
+// near copies.
+func Findings(files []File, groups []Group) []Finding {
 	findings, findingOf := folderFindings(files, groups)
 	exact, near := Finding{Kind: Exact}, Finding{Kind: Near}
 	for _, group := range groups {
@@ -65,7 +64,7 @@ func Findings(files []File, groups []Group, spared []string) []Finding {
 			}
 		}
 	}
-	addGlobs(findings, files, spared)
+	addGlobs(findings, files)
 	return findings
 }
 

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/corpus"
 )
 
 // A pattern is a glob in three parts, of which only the wildcard is not literal.
@@ -28,7 +30,7 @@ func patterns(file string) iter.Seq[pattern] {
 
 // addGlobs words each finding as few globs. A pattern is used only if it
 // matches several files, all of them in that finding.
-func addGlobs(findings []Finding, files []File, spared []string) {
+func addGlobs(findings []Finding, files []File) {
 	const mixed = -1
 	type matches struct{ finding, files int }
 	matched := map[pattern]matches{}
@@ -45,15 +47,19 @@ func addGlobs(findings []Finding, files []File, spared []string) {
 			}
 		}
 	}
-	spared = slices.Clip(spared)
-	for file := range files {
-		if !inFinding[file] {
-			spared = append(spared, files[file].Path)
-		}
-	}
-	for _, path := range spared {
+	forbid := func(path string) {
 		for p := range patterns(path) {
 			delete(matched, p)
+		}
+	}
+	for file := range files {
+		if !inFinding[file] {
+			forbid(files[file].Path)
+		}
+		for folder := range ancestors(files[file].Path) {
+			if corpus.IsDocument(folder) { // a glob for a file of this name would take the folder too
+				forbid(folder)
+			}
 		}
 	}
 	for f, finding := range findings {
@@ -66,15 +72,25 @@ func addGlobs(findings []Finding, files []File, spared []string) {
 					break
 				}
 			}
-			globs[i] = Escape(best.before) + best.wildcard + Escape(best.after)
+			globs[i] = best.glob()
 		}
 		slices.Sort(globs)
 		findings[f].Exclude = slices.Compact(globs)
 	}
 }
 
-// Escape makes a path a glob that matches only itself.
-func Escape(path string) string {
+// FolderGlob matches everything below a folder.
+func FolderGlob(folder string) string { return pattern{folder + "/", "**", ""}.glob() }
+
+func (p pattern) glob() string {
+	glob := escape(p.before) + p.wildcard + escape(p.after)
+	if !strings.Contains(glob, "/") || glob[0] == '!' {
+		return "/" + glob // or it would match at any depth, or read as a negation
+	}
+	return glob
+}
+
+func escape(path string) string {
 	var glob strings.Builder
 	for i := range len(path) {
 		if strings.IndexByte(`\*?[]{}`, path[i]) >= 0 {
