@@ -1,0 +1,117 @@
+package pack
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ctxcost/ctxcost/calc"
+)
+
+var sample = Prefix{
+	Segments: [][]File{{{Path: "b.md"}, {Path: `c"&.md`}}, {{Path: "a.md"}}},
+	Text:     func(path string) ([]byte, error) { return []byte("\"日本\\\x01 </doc> " + path[:1]), nil },
+}
+
+func TestText(t *testing.T) {
+	var out strings.Builder
+	digest, err := sample.WriteText(&out)
+	require.NoError(t, err)
+	const body = "\">\n\"日本\\\x01 <\\/doc> "
+	assert.Equal(t, `<doc path="b.md`+body+"b\n</doc>\n\n"+`<doc path="c&quot;&amp;.md`+body+"c\n</doc>\n\n"+`<doc path="a.md`+body+"a\n</doc>", out.String())
+	assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(out.String()))), digest)
+}
+
+func TestRequestCarriesThePrefix(t *testing.T) {
+	var text, body strings.Builder
+	want, err := sample.WriteText(&text)
+	require.NoError(t, err)
+	digest, err := sample.WriteRequest(&body, Request{
+		Model: "m", MaxTokens: 9, InferenceGeo: "us", Instructions: "Be \"brief\".",
+		Lifetimes: []calc.Lifetime{calc.OneHour, calc.FiveMinutes}, Question: "Why\nnot?",
+	})
+	require.NoError(t, err)
+	assert.Equal(t, want, digest)
+
+	split := strings.LastIndex(text.String(), "\n\n<doc")
+	stable, _ := json.Marshal(text.String()[:split])
+	volatile, _ := json.Marshal(text.String()[split:])
+	assert.JSONEq(t, fmt.Sprintf(`{"model": "m", "max_tokens": 9, "inference_geo": "us",
+		"system": [{"type": "text", "text": "Be \"brief\"."},
+			{"type": "text", "text": %s, "cache_control": {"type": "ephemeral", "ttl": "1h"}},
+			{"type": "text", "text": %s, "cache_control": {"type": "ephemeral", "ttl": "5m"}}],
+		"messages": [{"role": "user", "content": "Why\nnot?"}]}`, stable, volatile), body.String())
+}
+
+func TestAFileThatCannotBeReadStopsThePack(t *testing.T) {
+	changed := errors.New("changed since it was counted")
+	_, err := Prefix{sample.Segments, func(string) ([]byte, error) { return nil, changed }}.WriteText(io.Discard)
+	assert.ErrorIs(t, err, changed)
+}
+
+func TestLongerLifetimesComeFirst(t *testing.T) {
+	lifetimes, err := Lifetimes([]calc.Lifetime{calc.OneHour, calc.FiveMinutes}, 3)
+	require.NoError(t, err)
+	assert.Equal(t, []calc.Lifetime{calc.OneHour, calc.FiveMinutes, calc.FiveMinutes}, lifetimes)
+	_, err = Lifetimes([]calc.Lifetime{calc.FiveMinutes, calc.OneHour}, 3)
+	assert.ErrorContains(t, err, "longer lifetimes first")
+}
+
+func TestArrange(t *testing.T) {
+	a, b, c, fresh := File{"a", 100}, File{"b", 200}, File{"c", 300}, File{"0", 50}
+	layout, files := Layout{Stable: [][]string{{"c"}, {"gone"}, {"a"}}}, []File{fresh, a, b, c}
+	assert.Equal(t, [][]File{{c}, {a}, {fresh, b}}, layout.Arrange(files, Limits{4, 0}))
+	assert.Equal(t, [][]File{{c, a}, {fresh, b}}, layout.Arrange(files, Limits{4, 301}))
+	assert.Equal(t, [][]File{{c}, {a, fresh, b}}, layout.Arrange(files, Limits{2, 0}))
+	assert.Equal(t, [][]File{files}, Layout{}.Arrange(files, Limits{4, 0}))
+}
+
+func TestSavedLayouts(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "layout.json")
+	saved, err := Load(name)
+	require.NoError(t, err)
+	saved["all"] = Layout{time.Date(2026, 5, 1, 0, 0, 0, 0, time.UTC), [][]string{{"café.md"}}}
+	require.NoError(t, saved.Save(name))
+
+	text, err := os.ReadFile(name)
+	require.NoError(t, err)
+	resaved := "\ufeff" + strings.NewReplacer("\n", "\r\n", "é", "e\u0301").Replace(string(text))
+	require.NoError(t, os.WriteFile(name, []byte(resaved), 0o644))
+	loaded, err := Load(name)
+	require.NoError(t, err)
+	assert.Equal(t, saved, loaded)
+
+	for text, want := range map[string]string{
+		`{"schema": 2, "partitions": []}`:   "upgrade ctxcost",
+		"{\n\"schema\": 1,\n<<<<<<< HEAD\n": "f:3: it is not a layout file",
+		`{"name": "something else"}`:        "it is not a layout file",
+	} {
+		_, err := parse("f", []byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func FuzzSavedLayouts(f *testing.F) {
+	f.Add(`{"schema": 1, "partitions": {"all": {"stable_segments": [["a"], [], ["a", "b"], null, ["c"], ["d"]]}}}`)
+	f.Add(`{"schema": 1,`)
+	f.Fuzz(func(t *testing.T, text string) {
+		saved, _ := parse("f", []byte(text))
+		files := []File{{"a", 1}, {"b", 2}, {"c", 4}, {"d", 8}, {"e", 16}}
+		segments, tokens := saved["all"].Arrange(files, Limits{MaxBreakpoints, 0}), 0
+		for _, segment := range segments {
+			tokens += Tokens(segment)
+		}
+		assert.Equal(t, Tokens(files), tokens)
+		assert.LessOrEqual(t, len(segments), MaxBreakpoints)
+	})
+}
