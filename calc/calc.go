@@ -12,8 +12,8 @@
 package calc
 
 import (
-	"errors"
-	"time"
+	"fmt"
+	"math"
 )
 
 // A Case is one question to price. It is plain data, and safe for concurrent use.
@@ -24,39 +24,126 @@ type Case struct {
 	Log      *Log     `json:"log,omitempty"` // for log traffic; see UseLog
 }
 
-var errUnfinished = errors.New("calc: not implemented yet")
-
 // Price prices every strategy and gives the verdict. It takes microseconds.
-func (c Case) Price() (Result, error) { return Result{}, errUnfinished }
+func (c Case) Price() (Result, error) {
+	e, err := c.start()
+	if err != nil {
+		return Result{}, err
+	}
+	return e.result(), nil
+}
 
 // BreakEvens is Price, plus the break-evens over corpus size and queries a day.
-func (c Case) BreakEvens() (Result, error) { return Result{}, errUnfinished }
+func (c Case) BreakEvens() (Result, error) {
+	e, err := c.start()
+	if err != nil {
+		return Result{}, err
+	}
+	r := e.result()
+	e.addBreakEvens(&r.BreakEven, corpusAxis, queriesAxis)
+	return r, nil
+}
 
 // Explain fills in the whole Result.
-func (c Case) Explain() (Result, error) { return Result{}, errUnfinished }
+func (c Case) Explain() (Result, error) {
+	e, err := c.start()
+	if err != nil {
+		return Result{}, err
+	}
+	r := e.result()
+	for i := range r.Strategies {
+		e.detail(&r.Strategies[i])
+	}
+	e.addBreakEvens(&r.BreakEven, corpusAxis, queriesAxis, retrievedAxis, editsAxis)
+	r.Flips = e.flips(&r)
+	r.SilentFailure = e.silentFailure()
+	r.Index = e.index()
+	r.Payback = e.payback(&r)
+	r.Factors = e.factors(&r)
+	r.Notes = e.notes(&r)
+	return r, nil
+}
 
 // Cost prices one strategy, with its lines, when it takes a share of the traffic.
-func (c Case) Cost(id string, share float64) (Cost, error) { return Cost{}, errUnfinished }
+// A strategy that the model does not offer has no price.
+func (c Case) Cost(id string, share float64) (Cost, error) {
+	c.Scenario.QueriesPerDay *= share
+	e, err := c.start()
+	if err != nil {
+		return Cost{}, err
+	}
+	s := strategyOf(id)
+	if s == noStrategy {
+		return Cost{}, fmt.Errorf("unknown strategy %q", id)
+	}
+	if !e.offered[s] {
+		return Cost{ID: id, Fit: NoFit}, nil
+	}
+	cost := e.cost(s, new([2]float64))
+	e.detail(&cost)
+	return cost, nil
+}
+
+// Model returns the scenario's model, with any prices typed into the scenario.
+func (c Case) Model() (*Model, error) {
+	m, err := c.Prices.Model(c.Scenario.Model)
+	if err != nil {
+		return nil, err
+	}
+	return c.Scenario.withTypedPrices(m), nil
+}
 
 // Charge prices one request at the scenario's model, region, discount and typed prices.
-func (c Case) Charge(u Usage) (Charge, error) { return Charge{}, errUnfinished }
+func (c Case) Charge(u Usage) (Charge, error) {
+	e, err := c.start()
+	if err != nil {
+		return Charge{}, err
+	}
+	return e.tariffs[e.model.tierOf(u.Prompt())].charge(e.model, u)
+}
 
 // Sweep is Price at each value of a numeric scenario key.
-func (c Case) Sweep(key string, values []float64) ([]Result, error) { return nil, errUnfinished }
+func (c Case) Sweep(key string, values []float64) ([]Result, error) {
+	field, ok := FieldByKey(key)
+	if !ok || field.Kind != Number && field.Kind != Integer {
+		return nil, fmt.Errorf("%q is not a numeric scenario key", key)
+	}
+	results := make([]Result, len(values))
+	for i, x := range values {
+		if field.Kind == Integer {
+			x = math.Round(x)
+		}
+		*field.Addr(&c.Scenario).(*float64) = x
+		var err error
+		if results[i], err = c.Price(); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
 
 // Winners is the winning strategy at each corpus size (rows) and queries a day (columns).
 func (c Case) Winners(corpusTokens, queriesPerDay []float64) ([][]string, error) {
-	return nil, errUnfinished
+	e, err := c.start()
+	if err != nil {
+		return nil, err
+	}
+	winners := make([][]string, len(corpusTokens))
+	for _, queries := range queriesPerDay {
+		e.set(queriesAxis, queries)
+		for row, tokens := range corpusTokens {
+			e.set(corpusAxis, tokens)
+			winners[row] = append(winners[row], e.contest().winner().id())
+		}
+	}
+	return winners, nil
 }
 
 // LogSpace returns n values from low to high, evenly spaced on a logarithmic axis.
-func LogSpace(low, high float64, n int) []float64 { return nil }
-
-// A Log is a summary of request times: JSON-safe, immutable, and without the times themselves.
-type Log struct {
-	Requests int     `json:"requests"`
-	Days     float64 `json:"days"`
+func LogSpace(low, high float64, n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = min(high, low*math.Pow(high/low, float64(i)/float64(max(1, n-1))))
+	}
+	return values
 }
-
-// UseLog replays request times, in any order, and sets the scenario's traffic and queries a day from them.
-func (c *Case) UseLog(times []time.Time) error { return errUnfinished }

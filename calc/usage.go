@@ -92,7 +92,9 @@ func (m *Model) tariffs(terms Terms) ([2]tariff, error) {
 	if m.Tier == nil {
 		return [2]tariff{base, base}, nil
 	}
-	return [2]tariff{base, m.Tier.tariff(factor, readFactor)}, nil
+	long := m.Tier.tariff(factor, readFactor)
+	long.storage = base.storage
+	return [2]tariff{base, long}, nil
 }
 
 func (r *Rates) tariff(factor, readFactor float64) tariff {

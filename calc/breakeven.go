@@ -1,0 +1,249 @@
+package calc
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// An axis is an input that a search moves.
+type axis int
+
+const (
+	corpusAxis axis = iota
+	queriesAxis
+	retrievedAxis
+	editsAxis
+)
+
+func (a axis) key() string {
+	return [...]string{"corpus_tokens", "queries_per_day", "retrieved_tokens", "edits_per_day"}[a]
+}
+
+func (b *BreakEven) along(a axis) *[]Crossing {
+	return [...]*[]Crossing{&b.CorpusTokens, &b.QueriesPerDay, &b.RetrievedTokens, &b.EditsPerDay}[a]
+}
+
+func (e *engine) value(a axis) float64 {
+	return [...]float64{e.CorpusTokens, e.QueriesPerDay, e.retrieved(), e.EditsPerDay}[a]
+}
+
+func (e *engine) bounds(a axis) (low, high float64) {
+	switch a {
+	case queriesAxis:
+		return 0.01, 1e7
+	case editsAxis:
+		return 0.001, 1e5
+	default:
+		return 1, float64(e.model.InputLimit() + 1)
+	}
+}
+
+// set moves one input, and forgets what followed from it.
+func (e *engine) set(a axis, x float64) {
+	*[...]*float64{&e.CorpusTokens, &e.QueriesPerDay, &e.retrievedTokens, &e.EditsPerDay}[a] = x
+	if a == corpusAxis || a == retrievedAxis {
+		e.resize()
+		return
+	}
+	for c := range numCaches {
+		e.visits[0][c].known, e.visits[1][c].known = false, false
+	}
+}
+
+func (e *engine) addBreakEvens(b *BreakEven, axes ...axis) {
+	for _, a := range axes {
+		s := search{engine: *e, axis: a, found: []Crossing{}}
+		low, high := e.bounds(a)
+		first := s.probe(math.Log(low))
+		s.scan(first, s.probe(math.Log(high)))
+		if *b.along(a) = s.found; len(s.found) > 0 {
+			continue
+		}
+		if b.Always == nil {
+			b.Always = map[string]Side{}
+		}
+		b.Always[a.key()] = SideOf(first.winner().id())
+	}
+}
+
+// A search finds every crossing along one axis. More traffic can cost less,
+// and tiers make steps, so there may be several. It halves an interval for as
+// long as the two sides are near enough to meet inside it.
+type search struct {
+	engine
+	axis  axis
+	found []Crossing
+}
+
+// A probe is the contest at one point, with what tells whether a step lies between two points.
+type probe struct {
+	contest
+	logX float64
+	lead float64 // the log of retrieval's cost over long context's
+
+	regime  regime
+	tiered  float64 // requests of a conversation at long-prompt prices
+	trimmed float64 // a measure of when the history is compacted or cleared
+	visits  visits  // of the cheapest long-context strategy
+}
+
+// A regime holds the facts whose change can move a cost by any amount at once.
+type regime struct {
+	absent, cacheable, tiered uint8 // sets of layouts
+	overlap                   float64
+}
+
+// farAhead is the lead of a side that has no opponent.
+const farAhead = 1e6
+
+func (s *search) probe(logX float64) probe {
+	s.set(s.axis, math.Exp(logX))
+	p := probe{contest: s.contest(), logX: logX, regime: regime{overlap: s.cut.overlap}}
+	switch {
+	case p.cheapest == noStrategy:
+		p.lead = -farAhead
+	case p.longUSD != p.retrievalUSD:
+		p.lead = max(-farAhead, min(farAhead, math.Log(p.retrievalUSD/p.longUSD)))
+	}
+	if p.cheapest != noStrategy {
+		p.visits = s.visitsTo(cache(p.cheapest), true)
+	}
+	for l := range s.shapes {
+		if !s.shapes[l].known {
+			continue
+		}
+		shape, bit := &s.shapes[l].value, uint8(1)<<l
+		if shape.fit != Fits {
+			p.regime.absent |= bit
+			continue
+		}
+		if shape.shared > 0 {
+			p.regime.cacheable |= bit
+		}
+		p.regime.tiered |= bit * uint8(shape.first) //nolint:gosec // 0 or 1
+		p.tiered += shape.tiers[1].requests
+		if trims := shape.compactions + shape.clearings; trims > 0 {
+			requests := shape.tiers[0].requests + shape.tiers[1].requests
+			history := shape.tiers[0].prompt + shape.tiers[1].prompt - requests*shape.firstPrompt
+			p.trimmed += float64(trims)/s.Turns - math.Log1p(max(0, history))/4
+		}
+	}
+	return p
+}
+
+// slack bounds how far the lead can stray from a straight line between two probes.
+func (s *search) slack(a, b *probe) float64 {
+	const anyStep = 2 * farAhead
+	width := b.logX - a.logX
+	spaced := s.axis == queriesAxis && (s.Traffic == TrafficEven || s.Traffic == TrafficBursts)
+	changed := a.cheapest != b.cheapest || a.retrieval != b.retrieval
+	if a.regime != b.regime || spaced && changed {
+		return anyStep
+	}
+	slack := width*width/2 + 8*math.Abs(a.tiered-b.tiered)/s.Turns + 4*math.Abs(a.trimmed-b.trimmed)
+	if changed || s.axis == queriesAxis && s.Traffic != TrafficRandom || s.axis != queriesAxis && s.axis != editsAxis {
+		slack += width / 4 // a corner
+	}
+	if changed {
+		slack += width
+	}
+	if a.visits.steps != b.visits.steps {
+		slack += 5 / (1 + 3*min(a.visits.pingsPerGap, b.visits.pingsPerGap))
+	}
+	return slack
+}
+
+// scan records the crossings between two probes, in order.
+func (s *search) scan(a, b probe) {
+	const finest = 0.001 // two crossings closer together than this share may be missed
+	crosses := a.longWins() != b.longWins()
+	distance := min(math.Abs(a.lead), math.Abs(b.lead))
+	if crosses { // a steep line crosses only once, however it bends
+		distance = math.Abs(a.lead-b.lead) / 8
+	}
+	width := b.logX - a.logX
+	if tied := max(math.Abs(a.lead), math.Abs(b.lead)) < tie; tied && width < 0.25 && a.regime == b.regime {
+		distance = farAhead // both sides send the whole of a small corpus
+	}
+	switch {
+	case width > finest && distance < s.slack(&a, &b):
+		middle := s.probe(a.logX + width/2)
+		s.scan(a, middle)
+		s.scan(middle, b)
+	case crosses:
+		s.found = append(s.found, s.solve(a, b))
+	}
+}
+
+// solve narrows an interval down to its crossing: by the Illinois method where
+// the lead is smooth, and by halving where it has a step.
+func (s *search) solve(a, b probe) Crossing {
+	const precision, mostInterpolated = 1e-11, 12
+	leadA, leadB, lastMoved := a.lead, b.lead, 0
+	for i := 0; b.logX-a.logX > 2*precision; i++ {
+		next := (a.logX + b.logX) / 2
+		if i < mostInterpolated && a.regime == b.regime && leadA != leadB {
+			next = a.logX + (b.logX-a.logX)*leadA/(leadA-leadB)
+		}
+		p := s.probe(min(max(next, a.logX+precision), b.logX-precision))
+		if p.longWins() == a.longWins() {
+			if lastMoved < 0 {
+				leadB /= 2
+			}
+			a, leadA, lastMoved = p, p.lead, -1
+		} else {
+			if lastMoved > 0 {
+				leadA /= 2
+			}
+			b, leadB, lastMoved = p, p.lead, 1
+		}
+	}
+	c := Crossing{At: significant(math.Exp(a.logX)), Below: a.winner().id(), Above: b.winner().id(), Cause: "price"}
+	if a.regime.absent != b.regime.absent {
+		c.Cause = "window"
+	} else if a.tiered != b.tiered {
+		c.Cause = "tier"
+	}
+	return c
+}
+
+// significant keeps nine digits, so that 159999.999999 reads as 160000 on every platform.
+func significant(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 8, 64), 64) // parses what it just wrote
+	return rounded
+}
+
+// flips picks, for each input, the break-evens next to its present value.
+func (e *engine) flips(r *Result) []Flip {
+	var flips []Flip
+	for a := range editsAxis + 1 {
+		from, crossings := e.value(a), *r.BreakEven.along(a)
+		above := slices.IndexFunc(crossings, func(c Crossing) bool {
+			return c.At > from || c.At == from && SideOf(c.Below) == SideOf(r.Verdict.Strategy)
+		})
+		if above < 0 {
+			above = len(crossings)
+		} else {
+			flips = append(flips, Flip{a.key(), from, crossings[above].At, crossings[above].Above, crossings[above].Cause})
+		}
+		if above > 0 {
+			flips = append(flips, Flip{a.key(), from, crossings[above-1].At, crossings[above-1].Below, crossings[above-1].Cause})
+		}
+	}
+	if c := e.contest(); r.Verdict.Rival != "" && (r.Verdict.RestsOnFee || !c.longWins()) {
+		fee := significant(max(0, e.RAGFixedUSD+c.longUSD-c.retrievalUSD))
+		flips = append(flips, Flip{"rag_fixed_usd", e.RAGFixedUSD, fee, r.Verdict.Rival, "price"})
+	}
+	slices.SortStableFunc(flips, func(a, b Flip) int { return cmp.Compare(a.distance(), b.distance()) })
+	return flips
+}
+
+// distance is how many times larger or smaller the input must get; +Inf from or to 0.
+func (f Flip) distance() float64 {
+	if f.From == f.To {
+		return 1
+	}
+	return max(f.From, f.To) / min(f.From, f.To)
+}

@@ -1,0 +1,175 @@
+package calc
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// A Log is what replaying some request times showed. It holds none of the
+// times, and serves any edit rate and any multiple of the traffic, so one
+// replay does for every partition and every search.
+type Log struct {
+	Requests          int     `json:"requests"`
+	Days              float64 `json:"days"`
+	PeakPerMinute     int     `json:"peak_per_minute"`
+	FirstTokenSeconds float64 `json:"first_token_seconds"` // as the scenario had it at the replay
+
+	// Samples are the whole log, then a random half of it, a half of that, and
+	// so on: what a tenant, or a share of the traffic, would see.
+	Samples []LogSample `json:"samples"`
+}
+
+// A LogSample is some of a log's requests, replayed under each lifetime.
+type LogSample struct {
+	Requests int                  `json:"requests"`
+	Plain    [NumLifetimes]Replay `json:"plain"`
+	KeptWarm [NumLifetimes]Replay `json:"kept_warm"`
+}
+
+// A Replay is how requests fared under one policy when nothing was edited.
+type Replay struct {
+	Pings int `json:"pings,omitempty"`
+
+	// Hits holds pairs: the mean seconds in which an edit would have spoilt a hit, and how many such hits there were.
+	Hits [][2]float32 `json:"hits,omitempty"`
+}
+
+// UseLog replays request times, in any order, and sets the scenario's traffic
+// and queries a day from them. Other queries a day thin the log out, or add
+// queries at its own moments.
+func (c *Case) UseLog(times []time.Time) error {
+	if err := c.Scenario.Validate(); err != nil {
+		return err
+	}
+	times = slices.Clone(times)
+	slices.SortFunc(times, time.Time.Compare)
+	if len(times) < 2 || times[len(times)-1].Sub(times[0]) < time.Second {
+		return errors.New("a traffic log needs at least two requests, a second or more apart")
+	}
+	if times[len(times)-1].After(times[0].AddDate(20, 0, 0)) {
+		return errors.New("the traffic log spans more than 20 years, from " + times[0].Format(time.DateOnly) + " to " + times[len(times)-1].Format(time.DateOnly))
+	}
+	c.Log = newLog(times, time.Duration(c.Scenario.FirstTokenSeconds*float64(time.Second)))
+	c.Scenario.Traffic, c.Scenario.QueriesPerDay = TrafficLog, significant(float64(c.Log.Requests)/c.Log.Days)
+	return nil
+}
+
+func newLog(times []time.Time, firstToken time.Duration) *Log {
+	const fewestSampled = 16 // fewer requests than this are mostly noise
+	span := loggedSpan(times)
+	end := times[0].Add(span)
+	log := &Log{Requests: len(times), Days: span.Seconds() / day, PeakPerMinute: peakPerMinute(times), FirstTokenSeconds: firstToken.Seconds()}
+	coin := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded, so that a log always gives the same figures
+	for {
+		sample, quiet := LogSample{Requests: len(times)}, quietBefore(times, firstToken)
+		for l := range NumLifetimes {
+			sample.Plain[l] = replay(times, quiet, end, Policy{l.Duration(), false, firstToken})
+			sample.KeptWarm[l] = replay(times, quiet, end, Policy{l.Duration(), true, firstToken})
+		}
+		log.Samples = append(log.Samples, sample)
+		if times = slices.DeleteFunc(times, func(time.Time) bool { return coin.IntN(2) == 0 }); len(times) < fewestSampled {
+			return log
+		}
+		end = times[0].Add(span)
+	}
+}
+
+// loggedSpan is the time that a log stands for. It ends with one more gap: up
+// to a whole number of days, but no longer than the longest gap in the log.
+func loggedSpan(times []time.Time) time.Duration {
+	const wholeDay = 24 * time.Hour
+	var longest time.Duration
+	for i := 1; i < len(times); i++ {
+		longest = max(longest, times[i].Sub(times[i-1]))
+	}
+	span := times[len(times)-1].Sub(times[0])
+	return span + min(longest, max(wholeDay-span%wholeDay, span/time.Duration(len(times)-1)))
+}
+
+func peakPerMinute(times []time.Time) (peak int) {
+	first := 0
+	for i, at := range times {
+		for at.Sub(times[first]) >= time.Minute {
+			first++
+		}
+		peak = max(peak, i-first+1)
+	}
+	return peak
+}
+
+// quietBefore is, for each request, the time since the last one that is too
+// old to be raced. An edit within that time, and no other, makes the request write.
+func quietBefore(times []time.Time, firstToken time.Duration) []time.Duration {
+	quiet, anchor := make([]time.Duration, len(times)), 0
+	for i, at := range times {
+		for anchor+1 < i && at.Sub(times[anchor+1]) >= firstToken {
+			anchor++
+		}
+		quiet[i] = at.Sub(times[anchor])
+	}
+	return quiet
+}
+
+func replay(times []time.Time, quiet []time.Duration, end time.Time, policy Policy) Replay {
+	var buckets [32]struct{ seconds, hits float64 } // each √2 times as wide as the last
+	machine, period := Cache{Policy: policy}, policy.warmPeriod()
+	for i, at := range times {
+		if machine.Request(at) != Hit {
+			continue
+		}
+		exposed := quiet[i]
+		if policy.KeepWarm && exposed > period+policy.FirstToken { // an empty request came later
+			exposed = policy.FirstToken + (exposed-policy.FirstToken-1)%period + 1
+		}
+		seconds := float64(exposed) / float64(time.Second)
+		_, exponent := math.Frexp(seconds * seconds / 16)
+		bucket := &buckets[min(max(exponent, 0), len(buckets)-1)]
+		bucket.seconds += seconds
+		bucket.hits++
+	}
+	machine.Wait(end)
+	r := Replay{Pings: machine.Pings}
+	for _, b := range buckets {
+		if b.hits > 0 {
+			r.Hits = append(r.Hits, [2]float32{float32(b.seconds / b.hits), float32(b.hits)})
+		}
+	}
+	return r
+}
+
+// visits interpolates between the two samples nearest to so many queries a day.
+func (l *Log) visits(lifetime Lifetime, w *workload, queriesPerDay float64) visits {
+	of := func(s *LogSample) visits {
+		r := &s.Plain[lifetime]
+		if w.warmPeriod > 0 {
+			r = &s.KeptWarm[lifetime]
+		}
+		writes := float64(s.Requests)
+		for _, bucket := range r.Hits {
+			writes -= float64(bucket[1]) * (1 - w.editedWithin(float64(bucket[0])))
+		}
+		return visits{cold: writes / float64(s.Requests), pings: float64(r.Pings) * daysPerMonth / l.Days}
+	}
+	requests := queriesPerDay * l.Days
+	i := 0
+	for i+1 < len(l.Samples) && float64(l.Samples[i+1].Requests) >= requests {
+		i++
+	}
+	upper, most := of(&l.Samples[i]), float64(l.Samples[i].Requests)
+	if requests >= most { // the added queries find the cache as the logged ones left it
+		upper.cold *= most / requests
+		return upper
+	}
+	lower, fewest := visits{cold: 1}, 0.0
+	switch {
+	case i+1 < len(l.Samples):
+		lower, fewest = of(&l.Samples[i+1]), float64(l.Samples[i+1].Requests)
+	case w.warmPeriod > 0:
+		lower = visits{cold: upper.cold, pings: daysPerMonth * day / w.warmPeriod}
+	}
+	along := (requests - fewest) / (most - fewest)
+	return visits{cold: lower.cold + along*(upper.cold-lower.cold), pings: lower.pings + along*(upper.pings-lower.pings)}
+}

@@ -1,0 +1,180 @@
+package calc
+
+import "math"
+
+// This file holds the closed forms of the state machine in cache.go. They work
+// in seconds and by the week; docs/cost-model.md gives them in symbols.
+const (
+	day           = 86400.0
+	week          = 7 * day
+	daysPerMonth  = 30.0
+	weeksPerMonth = daysPerMonth / 7
+)
+
+// visits is how traffic meets a cache.
+type visits struct {
+	cold       float64 // the share of conversations that begin with a write
+	pings      float64 // empty requests a month
+	pingWrites float64 // those of them that write
+
+	// Evenly spaced traffic changes by steps. A search needs to know whether one
+	// lies between two points, and how few empty requests fill a gap.
+	steps, pingsPerGap float64
+}
+
+func (e *engine) queriesPerMonth() float64 { return e.QueriesPerDay * e.DaysPerWeek * weeksPerMonth }
+
+// visitsTo is the traffic's effect on a cache whose prefix holds documents, which get edited, or instructions alone.
+func (e *engine) visitsTo(c cache, edited bool) visits {
+	m, edits := &e.visits[0][c], 0.0
+	if edited && e.EditsPerDay > 0 {
+		m, edits = &e.visits[1][c], e.EditsPerDay
+	}
+	if !m.known {
+		*m = memo[visits]{e.derive(c, edits), true}
+	}
+	return m.value
+}
+
+func (e *engine) derive(c cache, editsPerDay float64) visits {
+	const fewestPerDay = 1e-6 // the formulas divide by the rate; below this they no longer change
+	w := workload{
+		perDay: max(fewestPerDay, e.QueriesPerDay/e.Turns/e.Tenants), editRate: editsPerDay / day,
+		open: e.HoursPerDay * 3600, days: e.DaysPerWeek, firstToken: e.FirstTokenSeconds,
+	}
+	switch c {
+	case noCache:
+		return visits{cold: 1}
+	case implicitCache: // nothing is promised, but no entry is expected to outlive an idle hour
+		hour := e.derive(firstTimed+cache(OneHour), editsPerDay)
+		return visits{cold: 1 - min(e.ImplicitHitShare, 1-hour.cold/e.Turns), steps: hour.steps}
+	case storedCache: // never expires, so only the first query after an edit makes it again
+		return visits{cold: editsPerDay / (editsPerDay + w.perDay*w.days/7)}
+	}
+	lifetime, _ := c.lifetime()
+	policy := Policy{Lifetime: lifetime.Duration(), KeepWarm: c.warm()}
+	w.lifetime = policy.Lifetime.Seconds()
+	if policy.KeepWarm {
+		w.warmPeriod = policy.warmPeriod().Seconds()
+	}
+	var v visits
+	switch {
+	case e.Traffic == TrafficLog: // a log holds the follow-ups too
+		v = e.log.visits(lifetime, &w, w.perDay*e.Turns)
+		v.cold *= e.Turns
+	case e.Traffic == TrafficEven:
+		v = w.spaced(w.perDay, w.lifetime*(1+1e-12))
+	case e.Traffic == TrafficBursts:
+		v = w.spaced(min(w.perDay, e.BurstsPerDay), w.lifetime*(1-1e-12))
+	case policy.KeepWarm:
+		v = w.randomKeptWarm()
+	default:
+		v = w.random()
+	}
+	v.cold = min(1, max(0, v.cold))
+	v.pings *= e.Tenants
+	v.pingWrites = v.pings * w.editedWithin(w.warmPeriod)
+	return v
+}
+
+// A workload is the conversations that reach one cache, and how that cache is run.
+type workload struct {
+	perDay     float64 // conversations on a day of use
+	open, days float64 // seconds of use in such a day, and such days in a week
+	editRate   float64 // a second, around the clock
+	firstToken float64
+	lifetime   float64
+	warmPeriod float64 // 0: not kept warm
+}
+
+// editedWithin is the chance that an edit falls within so many seconds.
+func (w *workload) editedWithin(seconds float64) float64 { return -math.Expm1(-w.editRate * seconds) }
+
+// meanDecay is the mean of e^−t for t from 0 to x.
+func meanDecay(x float64) float64 {
+	if x == 0 {
+		return 1
+	}
+	return -math.Expm1(-x) / x
+}
+
+// racers is how many more random queries pay for a write while a cold one is under way.
+func (w *workload) racers() float64 {
+	return w.perDay / w.open * w.firstToken * meanDecay(w.editRate*w.firstToken)
+}
+
+// random is Poisson arrivals within the hours of use.
+func (w *workload) random() visits {
+	rate := w.perDay / w.open
+	k, night := rate+w.editRate, day-w.open
+	reach := min(w.open, w.lifetime)
+	sameDay := rate * rate / k * (w.open - reach*meanDecay(k*reach) - (w.open-reach)*math.Exp(-k*reach))
+	overnight, nights := 0.0, w.days-1
+	if spare := w.lifetime - night; spare > 0 {
+		overnight = rate * rate / k * math.Exp(-w.editRate*night) * spare * (meanDecay(k*spare) - math.Exp(-k*spare))
+	}
+	if w.days == 7 {
+		nights = 7
+	}
+	writes := (w.days*(w.perDay-sameDay) - nights*overnight) * (1 + w.racers())
+	return visits{cold: writes / (w.perDay * w.days)}
+}
+
+// randomKeptWarm is Poisson arrivals with empty requests in between. The gaps
+// within the hours of use are exponential; nights and weekends are added as breaks.
+func (w *workload) randomKeptWarm() visits {
+	rate, period := w.perDay/w.open, w.warmPeriod
+	queries, pingsPerGap := w.perDay*w.days, 1/math.Expm1(rate*period)
+	gaps, idle, writes := queries, 0.0, 0.0
+	addBreaks := func(count, length, queriesBefore float64) {
+		weight := -count * math.Expm1(-queriesBefore)
+		y := period - math.Mod(length, period)
+		rest := period - y + 2/rate - period*math.Exp(-rate*y)*(1+pingsPerGap)*(1+rate*y+rate*period*pingsPerGap)
+		gaps -= weight
+		idle += count*length + weight*(1/rate-rest)
+		writes += weight * (1 - meanDecay(2*w.editRate*max(0, rest)))
+	}
+	night, weekend := day-w.open, (7-w.days)*day
+	switch {
+	case night > 0:
+		addBreaks(w.days-1, night, w.perDay)
+		addBreaks(1, night+weekend, w.perDay)
+	case weekend > 0:
+		addBreaks(1, weekend, queries)
+	}
+	if w.editRate > 0 {
+		writes += gaps * (1 - meanDecay((rate+w.editRate)*period)/meanDecay(rate*period))
+		writes += w.racers() * (writes + queries*pingsPerGap*w.editedWithin(period))
+	}
+	return visits{cold: writes / queries, pings: max(0, idle/period+gaps*pingsPerGap) * weeksPerMonth}
+}
+
+// spaced is evenly spaced arrivals, perDay of them, each with the rest of its
+// burst right behind it. An entry survives a gap of at most longestGap.
+func (w *workload) spaced(perDay, longestGap float64) visits {
+	var v visits
+	addGaps := func(count, gap float64) {
+		pings := 0.0
+		if w.warmPeriod > 0 {
+			pings = math.Ceil(gap/w.warmPeriod*(1-1e-12)) - 1
+		}
+		cold := w.editedWithin(gap - pings*w.warmPeriod)
+		if w.warmPeriod == 0 && gap > longestGap {
+			cold = 1
+			v.steps++
+		}
+		v.cold += count * cold / (w.perDay * w.days)
+		v.pings += count * pings * weeksPerMonth
+		v.steps += pings
+		v.pingsPerGap = pings
+	}
+	if perDay < 1 {
+		addGaps(perDay*w.days, week/(perDay*w.days))
+		return v
+	}
+	gap := w.open / perDay
+	addGaps(1, week-w.days*day+day-w.open+gap)
+	addGaps(w.days-1, day-w.open+gap)
+	addGaps(w.days*(perDay-1), gap)
+	return v
+}

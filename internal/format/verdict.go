@@ -1,0 +1,199 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+)
+
+// StrategyName names a strategy without jargon, for a table or a chart: "1-hour cache, kept warm".
+func StrategyName(id string) string {
+	if lifetime, warm, ok := calc.LifetimeOf(id); ok {
+		name := [...]string{"5-minute", "30-minute", "1-hour", "12-hour"}[lifetime] + " cache"
+		if warm {
+			name += ", kept warm"
+		}
+		return name
+	}
+	switch id {
+	case calc.Uncached:
+		return "No cache"
+	case calc.CacheImplicit:
+		return "Automatic cache"
+	case calc.CacheStored:
+		return "Stored cache"
+	case calc.RAG:
+		return "Retrieval"
+	case calc.HybridCore:
+		return "Retrieval with a cached core"
+	case calc.HybridFiles:
+		return "Retrieval of whole files"
+	case calc.HybridWide:
+		return "Wide retrieval"
+	}
+	return "Nothing"
+}
+
+// StrategyPhrase names a strategy inside a sentence: "the whole prompt with a 1-hour cache".
+func StrategyPhrase(id string) string {
+	if calc.SideOf(id) == calc.LongContext {
+		return "the whole prompt " + withCache(id)
+	}
+	return strings.ToLower(StrategyName(id))
+}
+
+func withCache(id string) string {
+	switch id {
+	case calc.Uncached:
+		return "with no cache"
+	case calc.CacheImplicit:
+		return "with the automatic cache"
+	}
+	return "with a " + strings.ToLower(strings.ReplaceAll(StrategyName(id), ",", ""))
+}
+
+// SideName names one side of the question: "everything in the prompt" or "retrieval".
+func SideName(side calc.Side) string {
+	if side == calc.LongContext {
+		return "everything in the prompt"
+	}
+	return string(side)
+}
+
+// KindName names a kind of cost line, for the legend of a stacked chart.
+func KindName(kind calc.LineKind) string {
+	return map[calc.LineKind]string{
+		calc.Reads: "Cache reads", calc.IdleWrites: "Rewrites after idling", calc.EditWrites: "Rewrites after edits",
+		calc.Documents: "Documents as input", calc.Dialogue: "Questions and history", calc.Output: "Output", calc.Fixed: "Search and fixed fee",
+	}[kind]
+}
+
+// Headline is the verdict in a few words. current is Scenario.CurrentStrategy.
+func Headline(v calc.Verdict, current string) string {
+	side, stays := calc.SideOf(v.Strategy), calc.SideOf(v.Strategy) == calc.SideOf(current)
+	switch {
+	case side == calc.Neither:
+		return "Nothing fits"
+	case v.Close:
+		return "Too close to call"
+	case side == calc.Retrieval && stays:
+		return "Keep retrieval"
+	case side == calc.Retrieval:
+		return "Switch to retrieval"
+	case stays:
+		return "Keep the docs in the prompt"
+	}
+	return "Put the docs in the prompt"
+}
+
+// Verdict is the answer in one sentence, with dollars a month. It begins with the Headline.
+func Verdict(v calc.Verdict, current string) string {
+	return Headline(v, current) + ": " + VerdictDetail(v)
+}
+
+// VerdictDetail is what follows the Headline and its colon.
+func VerdictDetail(v calc.Verdict) string {
+	if v.Strategy == "" {
+		return "no allowed strategy leaves enough room in the model's window."
+	}
+	text := fmt.Sprintf("%s costs %s a month", StrategyPhrase(v.Strategy), USD(v.USDPerMonth))
+	switch {
+	case v.Rival != "":
+		text += fmt.Sprintf(", against %s for %s", USD(v.RivalUSDPerMonth), StrategyPhrase(v.Rival))
+	case calc.SideOf(v.Strategy) == calc.LongContext && v.Reason == calc.NotListed:
+		text += ", and retrieval is not on your list of strategies"
+	case calc.SideOf(v.Strategy) == calc.LongContext:
+		text += ", and retrieval would not fit the model's window"
+	default:
+		text += ", and " + map[calc.Reason]string{
+			calc.TooLarge:    "the docs do not fit the model's window",
+			calc.TooTight:    "the docs would leave too little room in the model's window",
+			calc.Permissions: "one shared prompt would show users what they may not see",
+			calc.NotListed:   "no way to send all the docs is both on your list of strategies and on offer",
+		}[v.Reason]
+	}
+	switch {
+	case v.RestsOnCount:
+		text += "; an exact token count could reverse that"
+	case v.RestsOnFee && !v.Close:
+		text += "; without its fixed fee, retrieval would win"
+	case v.RestsOnFee:
+		text += ", which would win without its fixed fee"
+	}
+	return text + "."
+}
+
+// Amount writes a value of an input that has break-evens, with its unit: "583 queries a day".
+func Amount(key string, x float64) string {
+	switch key {
+	case "corpus_tokens":
+		return Int(x) + " tokens of docs"
+	case "retrieved_tokens":
+		return Int(x) + " tokens retrieved for a query"
+	case "rag_fixed_usd":
+		return USD(x) + " a month of fixed cost for retrieval"
+	}
+	return Number(x) + " " + strings.Replace(key, "_per_", " a ", 1)
+}
+
+// Flip says how one input would have to move: "Above 583 queries a day (now 200), retrieval wins."
+func Flip(f calc.Flip) string {
+	direction, now := "Above", Number(f.From)
+	if f.To < f.From {
+		direction = "Below"
+	}
+	if f.Key == "rag_fixed_usd" {
+		now = USD(f.From)
+	}
+	return fmt.Sprintf("%s %s (now %s), %s wins%s.", direction, Amount(f.Key, f.To), now, StrategyPhrase(f.Strategy), because(f.Cause))
+}
+
+func because(cause string) string {
+	return map[string]string{"window": ": that is where the window runs out", "tier": ": that is where long-prompt prices begin"}[cause]
+}
+
+// Changes says what would change the answer, nearest first. It needs a result of Case.Explain.
+func Changes(r calc.Result) []string {
+	var sentences []string
+	if r.Verdict.Reason == calc.Permissions {
+		return []string{"Only docs that every user may see can go in a shared prompt."}
+	}
+	for _, f := range r.Flips {
+		sentences = append(sentences, Flip(f))
+	}
+	if len(sentences) == 0 {
+		return []string{"No change in size, traffic, edits or retrieved tokens alone changes the answer."}
+	}
+	return sentences
+}
+
+// Crossings says where the two sides trade places as one input varies. key is its JSON key in b.
+func Crossings(b calc.BreakEven, key string, crossings []calc.Crossing) []string {
+	if side, always := b.Always[key]; always {
+		if side == calc.Neither {
+			return []string{"Never: nothing fits."}
+		}
+		return []string{"Never: " + SideName(side) + " always wins."}
+	}
+	sentences := make([]string, len(crossings))
+	for i, c := range crossings {
+		sentences[i] = fmt.Sprintf("At %s: %s below, %s above%s.", Amount(key, c.At), StrategyPhrase(c.Below), StrategyPhrase(c.Above), because(c.Cause))
+	}
+	return sentences
+}
+
+// Payback says what a switch saves and when it is repaid.
+func Payback(p calc.Payback) string {
+	return fmt.Sprintf("Leaving %s saves %s a month (%s a year), and repays its one-off %s in %s months.",
+		StrategyPhrase(p.From), USD(p.SavedUSDPerMonth), USD(12*p.SavedUSDPerMonth), USD(p.OneOffUSD), Significant(p.Months, 2))
+}
+
+// SilentFailure says what the bill becomes if the cache stops hitting.
+func SilentFailure(f calc.SilentFailure) string {
+	text := fmt.Sprintf("If caching fails silently, the whole prompt costs %s a month", USD(f.NeverCachedUSD))
+	if f.AlwaysWritesUSD > f.NeverCachedUSD {
+		text += fmt.Sprintf(", or %s if it is rewritten on every request", USD(f.AlwaysWritesUSD))
+	}
+	return text + "."
+}
