@@ -97,7 +97,7 @@ func (e *engine) monthlyBill(b *bill, p plan) {
 	if p.cache == implicitCache || e.shapeOf(p.layout).shared > 0 {
 		v = e.visitsTo(p.cache, e.sharesDocuments(p.layout))
 	}
-	e.fill(b, p, e.queriesPerMonth()/e.Turns, v)
+	e.fill(b, p, e.QueriesPerMonth()/e.Turns, v)
 }
 
 // fill fills b with so many conversations.

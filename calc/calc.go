@@ -33,6 +33,16 @@ func (c Case) Price() (Result, error) {
 	return e.result(), nil
 }
 
+// PriceShare is Price when the case takes a share of the traffic.
+func (c Case) PriceShare(share float64) (Result, error) {
+	e, err := c.start()
+	if err != nil {
+		return Result{}, err
+	}
+	e.set(queriesAxis, e.QueriesPerDay*share)
+	return e.result(), nil
+}
+
 // BreakEvens is Price, plus the break-evens over corpus size and queries a day.
 func (c Case) BreakEvens() (Result, error) {
 	e, err := c.start()
@@ -67,11 +77,11 @@ func (c Case) Explain() (Result, error) {
 // Cost prices one strategy, with its lines, when it takes a share of the traffic.
 // A strategy that the model does not offer has no price.
 func (c Case) Cost(id string, share float64) (Cost, error) {
-	c.Scenario.QueriesPerDay *= share
 	e, err := c.start()
 	if err != nil {
 		return Cost{}, err
 	}
+	e.set(queriesAxis, e.QueriesPerDay*share)
 	s := strategyOf(id)
 	if s == noStrategy {
 		return Cost{}, fmt.Errorf("unknown strategy %q", id)

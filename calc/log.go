@@ -170,6 +170,7 @@ func (l *Log) visits(lifetime Lifetime, w *workload, queriesPerDay float64) visi
 	case w.warmPeriod > 0:
 		lower = visits{cold: upper.cold, pings: daysPerMonth * day / w.warmPeriod}
 	}
-	along := (requests - fewest) / (most - fewest)
-	return visits{cold: lower.cold + along*(upper.cold-lower.cold), pings: lower.pings + along*(upper.pings-lower.pings)}
+	along := (requests - fewest) / max(1, most-fewest)
+	between := func(a, b float64) float64 { return math.Pow(a, 1-along) * math.Pow(b, along) } // long gaps thin out exponentially
+	return visits{cold: between(lower.cold, upper.cold), pings: between(lower.pings+1, upper.pings+1) - 1}
 }

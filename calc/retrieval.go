@@ -49,7 +49,7 @@ func (e *engine) indexed() (chunks, inflation float64) {
 // retrievalLines is what a month of retrieval costs beside the chat model.
 // Embedders and rerankers count tokens much as cl100k does.
 func (e *engine) retrievalLines(l layout) [4]Line {
-	queries, inflation := e.queriesPerMonth(), 1.0
+	queries, inflation := e.QueriesPerMonth(), 1.0
 	if e.cut.overlap > 0 && e.EditsPerDay > 0 {
 		_, inflation = e.indexed()
 	}

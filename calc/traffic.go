@@ -22,7 +22,13 @@ type visits struct {
 	steps, pingsPerGap float64
 }
 
-func (e *engine) queriesPerMonth() float64 { return e.QueriesPerDay * e.DaysPerWeek * weeksPerMonth }
+// QueriesPerMonth counts the queries in a month of 30 days.
+func (s *Scenario) QueriesPerMonth() float64 {
+	if s.Traffic == TrafficLog { // whose mean is over all days
+		return s.QueriesPerDay * daysPerMonth
+	}
+	return s.QueriesPerDay * s.DaysPerWeek * daysPerMonth / 7
+}
 
 // visitsTo is the traffic's effect on a cache whose prefix holds documents, which get edited, or instructions alone.
 func (e *engine) visitsTo(c cache, edited bool) visits {

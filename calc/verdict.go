@@ -183,7 +183,7 @@ func (e *engine) cost(s strategy, prices *[2]float64) Cost {
 	}
 	q := e.quote(s)
 	prices[0], c.USDPerMonth, c.HitRate = q.totalUSD, &prices[0], q.hitRate
-	if queries := e.queriesPerMonth(); queries > 0 {
+	if queries := e.QueriesPerMonth(); queries > 0 {
 		prices[1], c.ModelUSDPerQuery = q.modelUSD/queries, &prices[1]
 	}
 	switch {

@@ -207,8 +207,14 @@ func (c *change) newModel(p *calc.Prices) calc.Model {
 	const assumedWindow = 200_000
 	if c.Like == "" {
 		c.require(c.Input != nil && c.Output != nil, "is not in the catalogue,", "so it needs an input and an output price, or like", p.IDs("model")...)
+		tokenizer := "o200k"
+		if strings.Contains(c.id, "claude") {
+			tokenizer = "claude-new"
+		} else if strings.Contains(c.id, "gemini") {
+			tokenizer = "gemini"
+		}
 		return calc.Model{
-			ID: c.id, Name: c.id, Vendor: "custom", Tokenizer: "o200k", Window: assumedWindow,
+			ID: c.id, Name: c.id, Vendor: "custom", Tokenizer: tokenizer, Window: assumedWindow,
 			Sources: []calc.Source{{Name: "a default for new models", Basis: calc.Assumed, Covers: []string{"tokenizer", "window"}}},
 		}
 	}

@@ -1,0 +1,210 @@
+package calc_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ctxcost/ctxcost/calc"
+)
+
+// plausible is a case that a user might have: any model, and some of the features switched on.
+func plausible(t *testing.T, seed uint64) (c calc.Case, settings string) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(seed, 7))
+	whole := func(low, high float64) float64 { return math.Round(logUniform(random, low, high)) }
+	settings = fmt.Sprintf("model=%s corpus_tokens=%g queries_per_day=%.2f traffic=%s rag_fixed_usd=%g top_k=%g ",
+		pick(random, given(t, "").Prices.IDs("model")...), whole(2000, 1.2e6), logUniform(random, 0.5, 1e5),
+		pick(random, "random", "random", "even", "bursts"), pick(random, 0, 1, 1.0)*whole(1, 1000), whole(2, 40))
+	for _, feature := range []string{
+		fmt.Sprintf("hours_per_day=%g days_per_week=%g", whole(2, 24), whole(1, 7)),
+		fmt.Sprintf("edits_per_day=%.2f", logUniform(random, 0.1, 100)),
+		fmt.Sprintf("instruction_tokens=%g tenants=%g", whole(100, 20_000), whole(1, 20)),
+		fmt.Sprintf("turns=%g tool_result_tokens=%g", whole(2, 12), whole(10, 8000)),
+		pick(random, "strategies=cache-1h,cache-30m,cache-implicit,rag", "chunking=by-size", "reranker=rerank-v3.5", "reranker=rerank-2.5",
+			"core_tokens=5000 strategies=uncached,cache-5m,cache-12h,hybrid-core,hybrid-files", "clear_at_tokens=100k", "compact_at_tokens=150k"),
+	} {
+		if random.IntN(3) == 0 {
+			settings += feature + " "
+		}
+	}
+	return given(t, settings), settings
+}
+
+func assertSound(t *testing.T, r *calc.Result, context string) {
+	t.Helper()
+	_, err := json.Marshal(r) // which refuses NaN and infinity
+	require.NoError(t, err, context)
+	for _, cost := range r.Strategies {
+		require.True(t, cost.HitRate >= 0 && cost.HitRate <= 1, "%s hits %g: %s", cost.ID, cost.HitRate, context)
+		require.Equal(t, cost.Fit == calc.NoFit, cost.USDPerMonth == nil, context)
+		if cost.USDPerMonth == nil {
+			continue
+		}
+		total := 0.0
+		for _, line := range cost.Lines {
+			require.True(t, line.Quantity > 0 && line.USD == line.Quantity*line.Price, "%+v: %s", line, context)
+			total += line.USD
+		}
+		require.InDelta(t, *cost.USDPerMonth, total, 1e-9*total+1e-3, "%s: %s", cost.ID, context)
+	}
+	if r.Verdict.Strategy != "" {
+		winner := r.Strategy(r.Verdict.Strategy)
+		require.True(t, winner.Fit == calc.Fits && winner.RuledOut == "" && *winner.USDPerMonth == r.Verdict.USDPerMonth, context)
+	}
+}
+
+func TestLinesSumToTotals(t *testing.T) {
+	for seed := range uint64(300) {
+		c, settings := plausible(t, seed)
+		assertSound(t, explain(t, c), settings)
+	}
+}
+
+func TestExtremesStayFinite(t *testing.T) {
+	for seed := range uint64(400) {
+		c, settings := plausible(t, seed)
+		random := rand.New(rand.NewPCG(seed, 8))
+		for _, field := range calc.Fields() {
+			if random.IntN(6) > 0 {
+				continue
+			}
+			x := pick(random, field.Min, field.Min, field.Max)
+			switch value := field.Addr(&c.Scenario).(type) {
+			case *float64:
+				*value = x
+			case **float64:
+				*value = &x
+			default:
+				continue
+			}
+			settings += fmt.Sprintf("%s=%g ", field.Key, x)
+		}
+		c.Scenario.OverlapTokens = min(c.Scenario.OverlapTokens, c.Scenario.ChunkTokens-1)
+		assertSound(t, explain(t, c), settings)
+	}
+}
+
+// sideAt prices a case afresh with one input moved.
+func sideAt(t *testing.T, c calc.Case, key string, x float64) bool {
+	t.Helper()
+	if key == "retrieved_tokens" {
+		key, c.Scenario.TopK = "chunk_tokens", 1
+	}
+	results, err := c.Sweep(key, []float64{x})
+	require.NoError(t, err)
+	return calc.SideOf(results[0].Verdict.Strategy) == calc.LongContext
+}
+
+func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
+	found := 0
+	for seed := range uint64(200) {
+		c, settings := plausible(t, seed)
+		b := explain(t, c).BreakEven
+		for _, axis := range []struct {
+			key             string
+			crossings       []calc.Crossing
+			low, high, grid float64 // grid: 1 for whole numbers
+		}{
+			{"corpus_tokens", b.CorpusTokens, 1, 1.1e6, 1},
+			{"queries_per_day", b.QueriesPerDay, 0.01, 1e7, 0},
+			{"edits_per_day", b.EditsPerDay, 0.001, 1e5, 0},
+			{"retrieved_tokens", b.RetrievedTokens, 1, 1.1e6, 1},
+		} {
+			if axis.key == "retrieved_tokens" && (c.Scenario.Chunking != "custom" || c.Scenario.Reranker != calc.None) {
+				continue // there, one large chunk does not cost what several small ones do
+			}
+			found += len(axis.crossings)
+			longWins := b.Always[axis.key] == calc.LongContext
+			for i, x := range axis.crossings {
+				below, above := calc.SideOf(x.Below) == calc.LongContext, calc.SideOf(x.Above) == calc.LongContext
+				require.NotEqual(t, below, above, settings)
+				if i == 0 {
+					longWins = below
+				}
+				if axis.grid == 0 {
+					require.Equal(t, below, sideAt(t, c, axis.key, x.At*(1-1e-7)), "%s %+v: %s", axis.key, x, settings)
+					require.Equal(t, above, sideAt(t, c, axis.key, x.At*(1+1e-7)), "%s %+v: %s", axis.key, x, settings)
+				}
+			}
+			points := calc.LogSpace(axis.low, axis.high, 300)
+			for _, x := range axis.crossings {
+				points = append(points, max(axis.low, x.At-axis.grid), x.At+axis.grid)
+			}
+			for _, x := range points {
+				if axis.grid == 1 {
+					x = math.Round(x)
+				}
+				if slices.ContainsFunc(axis.crossings, func(c calc.Crossing) bool { return math.Abs(c.At/x-1) < 1e-7 }) {
+					continue
+				}
+				passed := 0
+				for passed < len(axis.crossings) && axis.crossings[passed].At < x {
+					passed++
+				}
+				if longWins != (passed%2 == 1) != sideAt(t, c, axis.key, x) {
+					t.Errorf("at %s=%g the winner is not what %v says: %s", axis.key, x, axis.crossings, settings)
+					break
+				}
+			}
+		}
+	}
+	assert.Greater(t, found, 150, "the scenarios should have crossings to find")
+}
+
+func TestFieldsDescribeTheWholeScenario(t *testing.T) {
+	s := calc.DefaultScenario()
+	require.NoError(t, s.Validate())
+	value := reflect.ValueOf(&s).Elem()
+	require.Len(t, calc.Fields(), value.NumField())
+	for i := range value.NumField() {
+		key, _, _ := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",")
+		field, ok := calc.FieldByKey(key)
+		require.True(t, ok, key)
+		assert.Same(t, value.Field(i).Addr().Interface(), field.Addr(&s), key)
+		assert.True(t, field.Label != "" && strings.HasSuffix(field.Help, "."), key)
+	}
+}
+
+func TestAbsurdInputIsRefusedByName(t *testing.T) {
+	for _, field := range calc.Fields() {
+		for _, x := range []float64{-1, math.NaN(), math.Inf(1), field.Max * 1.5} {
+			c := given(t, bare)
+			switch value := field.Addr(&c.Scenario).(type) {
+			case *float64:
+				*value = x
+			case **float64:
+				*value = &x
+			case *string:
+				*value = "nonsense"
+			case *[]string:
+				*value = []string{"rag", "nonsense"}
+			}
+			_, err := c.Price()
+			var refusal *calc.FieldError
+			require.ErrorAs(t, err, &refusal, field.Key)
+			assert.Equal(t, field.Key, refusal.Key)
+			assert.Equal(t, field.Range(), refusal.Want)
+		}
+	}
+	_, err := given(t, "overlap_tokens=1000").Price()
+	assert.ErrorContains(t, err, "less than chunk_tokens")
+}
+
+func TestACaseSurvivesJSON(t *testing.T) {
+	c, _ := logged(t, "queries_per_day=40 edits_per_day=3 model=claude-haiku-5-5 read_price=0.02", 2)
+	c.Corpus = partition(t, "").Corpus
+	data, err := json.Marshal(c)
+	require.NoError(t, err)
+	var decoded calc.Case
+	require.NoError(t, json.Unmarshal(data, &decoded))
+	assert.Equal(t, explain(t, c), explain(t, decoded))
+}
