@@ -3,6 +3,7 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"iter"
@@ -46,6 +47,9 @@ func (r *Records) IsJSON() bool {
 	}
 	return false
 }
+
+// IsEmpty reports whether the file holds only white space.
+func (r *Records) IsEmpty() bool { return len(r.head) < headBytes && len(bytes.TrimSpace(r.head)) == 0 }
 
 // isArray tells a JSON array from a log line that opens with "[2027-01-31 09:30]".
 func (r *Records) isArray() bool {
@@ -92,6 +96,16 @@ func (r *Records) JSON() iter.Seq2[Value, error] {
 			line += newlines
 		}
 	}
+}
+
+// Place says where in an input an error arose, keeping any line that it already has.
+func Place(err error, file string, line int) diag.Problem {
+	problem, ok := errors.AsType[diag.Problem](err)
+	if !ok {
+		problem.Cause = err.Error()
+	}
+	problem.File, problem.Line = file, cmp.Or(problem.Line, line)
+	return problem
 }
 
 func recordTooLong(line int) error {

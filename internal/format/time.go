@@ -85,6 +85,16 @@ func (t *Times) All() ([]time.Time, error) {
 	return t.times, nil
 }
 
+// Elapsed is the time from one timestamp to another, or 0 if either cannot be read.
+func Elapsed(from, to string) time.Duration {
+	if end, ok := parseStamp(to); ok {
+		if start, ok := parseStamp(from); ok {
+			return end.time.Sub(start.time)
+		}
+	}
+	return 0
+}
+
 type stamp struct {
 	time     time.Time
 	order    order

@@ -1,8 +1,11 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/table"
 )
 
@@ -29,4 +32,40 @@ type Finding struct {
 // Passed reports whether no finding fails the check.
 func (c Check) Passed() bool {
 	return !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Fails })
+}
+
+// mostRows bounds a table that grows with the input.
+const mostRows = 20
+
+func (c *Check) add(rule string, fails bool, cause, fix string) {
+	c.Findings = append(c.Findings, Finding{rule, fails, cause, fix})
+}
+
+func (c *Check) addTable(t table.Table) {
+	if len(t.Rows) > 0 {
+		c.Tables = append(c.Tables, t)
+	}
+}
+
+func (c *Check) notePrices(model string, source calc.Source) {
+	note := fmt.Sprintf("Prices of %s: %s", model, source.Name)
+	if source.Date != "" {
+		note += ", " + source.Date
+	}
+	c.Notes = append(c.Notes, note+".")
+}
+
+// usdCell gives a column the decimals that its total needs.
+func usdCell(usd, total float64) table.Cell {
+	if total >= 10 {
+		return table.USD(usd)
+	}
+	return perQueryCell(&usd)
+}
+
+func perQueryCell(usd *float64) table.Cell {
+	if usd == nil {
+		return table.Text("")
+	}
+	return table.Number(*usd, format.USDFixed(*usd, 4))
 }

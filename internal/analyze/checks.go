@@ -1,0 +1,139 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/audit"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/eval"
+	"github.com/ctxcost/ctxcost/internal/lint"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/textfile"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// addChecks runs each check whose input the settings name.
+func (p *Project) addChecks(ctx context.Context, s *Survey, r *report.Report) error {
+	if len(p.Audit.Logs) > 0 {
+		result, warnings, err := p.RunAudit(p.Base, nil)
+		if p.warn(warnings...); err != nil {
+			return fmt.Errorf("audit: %w", err)
+		}
+		r.Checks = append(r.Checks, report.AuditCheck(result))
+	}
+	if len(p.Lint.Requests) > 0 {
+		result, err := p.RunLint(ctx, p.Base, nil)
+		if err != nil {
+			return fmt.Errorf("lint: %w", err)
+		}
+		r.Checks = append(r.Checks, report.LintCheck(result))
+	}
+	if p.Eval.Questions != "" {
+		result, err := p.RunEval(s, r)
+		if err != nil {
+			return fmt.Errorf("eval: %w", err)
+		}
+		r.Checks = append(r.Checks, report.EvalCheck(result, p.Eval.MinPass))
+	}
+	return nil
+}
+
+// RunAudit audits the logs that the settings name. The warnings name bad lines, and may come with an error.
+func (s Settings) RunAudit(c calc.Case, stdin io.Reader) (*audit.Result, []diag.Problem, error) {
+	var log audit.Log
+	if err := readEach(s.Audit.Logs, stdin, log.Read); err != nil {
+		return nil, log.Warnings, err
+	}
+	stated := slices.Collect(maps.Keys(s.Scenario))
+	if c.Log != nil {
+		stated = append(stated, "traffic", "queries_per_day")
+	}
+	result, err := log.Audit(audit.Options{Case: c, Stated: stated, Tolerance: s.Audit.Tolerance})
+	return result, log.Warnings, err
+}
+
+// RunLint checks the requests that the settings name. It counts on this machine, whatever the settings say.
+func (s Settings) RunLint(ctx context.Context, c calc.Case, stdin io.Reader) (*lint.Result, error) {
+	options := tokens.Options{Counting: s.Counting, Primary: tokens.ClaudeNew}
+	if s.Counting == "api" {
+		options.Counting = "auto"
+	}
+	counter, err := tokens.New(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	linter := lint.New(c, counter)
+	return &linter.Result, cmp.Or(readEach(s.Lint.Requests, stdin, linter.Read), counter.Close())
+}
+
+// RunEval scores the questions that the settings name, on a survey and its priced report.
+func (p *Project) RunEval(s *Survey, r *report.Report) (*eval.Result, error) {
+	index, err := s.Index(cmp.Or(p.Eval.Partition, s.Headline))
+	if err != nil {
+		return nil, err
+	}
+	o := eval.Options{ByHeading: p.Eval.Split == "heading", Corpus: s.Corpus, Counter: p.Counter, Tokenizer: p.Tokenizer}
+	if o.Case, err = r.Case(&r.Partitions[index], ""); err != nil {
+		return nil, err
+	}
+	for _, i := range s.Partitions[index].Docs {
+		o.Documents = append(o.Documents, &s.Documents[i])
+	}
+	o.InCore = func(doc *corpus.Document) bool {
+		_, matched := p.Core.Match(doc.Path)
+		return matched
+	}
+	for i, input := range []**eval.Input{&o.Questions, &o.Hits, &o.Grades} {
+		if name := []string{p.Eval.Questions, p.Eval.Hits, p.Eval.Grades}[i]; name != "" {
+			file, err := os.Open(name)
+			if err != nil {
+				return nil, err
+			}
+			defer file.Close()
+			*input = &eval.Input{Name: name, Reader: textfile.NewReader(file)}
+		}
+	}
+	return eval.Run(o)
+}
+
+// readEach reads files, the JSON and CSV files below folders in order of name, and stdin for "-".
+func readEach(names []string, stdin io.Reader, read func(name string, text io.Reader) error) error {
+	for _, name := range names {
+		if name == "-" && stdin != nil {
+			if err := read("standard input", textfile.NewReader(stdin)); err != nil {
+				return err
+			}
+			continue
+		}
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			name += string(filepath.Separator) // or a link to a folder would not be followed
+		}
+		err := filepath.WalkDir(name, func(path string, entry fs.DirEntry, err error) error {
+			holdsRecords := slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
+			if err != nil || path != name && (!entry.Type().IsRegular() || !holdsRecords) || entry.IsDir() {
+				return err
+			}
+			file, err := os.Open(path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			return read(path, textfile.NewReader(file))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package audit
+
+import (
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+)
+
+// A Policy is what the logged requests would have cost under one strategy.
+type Policy struct {
+	Strategy    string  `json:"strategy"`
+	USD         float64 `json:"usd"`
+	USDPerMonth float64 `json:"usd_per_month"`
+	HitShare    float64 `json:"hit_share"`
+}
+
+// Cheapest is the simplest policy within 2% of the lowest cost, as in calc's verdict.
+func (w *Workload) Cheapest() Policy {
+	lowest := w.Policies[0].USD
+	for _, p := range w.Policies {
+		lowest = min(lowest, p.USD)
+	}
+	for _, p := range w.Policies {
+		if p.USD <= 1.02*lowest {
+			return p
+		}
+	}
+	return w.Policies[0]
+}
+
+// policies replays the requests with no cache, and under each lifetime on sale, kept warm or not.
+func (s *stream) policies(requests []step, measured calc.Scenario, monthsPerLog float64) []Policy {
+	replays := []*replay{{Policy: Policy{Strategy: calc.Uncached}}}
+	for _, keepWarm := range []bool{false, true} {
+		for _, lifetime := range s.lifetimes() {
+			policy := calc.Policy{Lifetime: lifetime.Duration(), KeepWarm: keepWarm, FirstToken: seconds(measured.FirstTokenSeconds)}
+			replays = append(replays, &replay{Policy: Policy{Strategy: strategyID(lifetime, keepWarm)}, lifetime: lifetime, shared: calc.Cache{Policy: policy}})
+		}
+	}
+	var running sync.WaitGroup
+	for _, r := range replays {
+		r.meter, r.measured = s.meter, measured
+		running.Go(func() { r.run(requests) })
+	}
+	running.Wait()
+	var policies []Policy
+	for _, r := range replays {
+		if r.USDPerMonth = r.USD * monthsPerLog; !r.unpriced {
+			policies = append(policies, r.Policy)
+		}
+	}
+	return policies
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
+// A replay sends logged requests, at their own times and sizes, through calc's cache.
+type replay struct {
+	Policy
+	*meter
+	measured calc.Scenario
+	lifetime calc.Lifetime
+	shared   calc.Cache // of the prefix that all requests start with
+	unpriced bool
+
+	conversations map[uint32]*conversation
+	random        *rand.Rand
+}
+
+// A conversation's history is a second entry, which only its own turns refresh.
+type conversation struct {
+	cache        calc.Cache
+	sharedTokens float64
+}
+
+func (r *replay) run(requests []step) {
+	r.conversations, r.random = map[uint32]*conversation{}, rand.New(rand.NewPCG(1, 1))
+	queries := 0.0
+	for i := range requests {
+		next := &requests[i]
+		prefix := prefixTokens(next.call, r.measured.QuestionTokens)
+		u := calc.Usage{Input: float64(next.prompt()), Output: float64(next.output)}
+		if r.Strategy != calc.Uncached && prefix >= float64(r.MinCacheTokens) {
+			r.edit(&requests[max(0, i-1)], next)
+			if next.ping {
+				continue
+			}
+			u.Input -= prefix
+			u.Read = r.read(next, prefix)
+			u.Written[r.lifetime] = prefix - u.Read
+			r.chargePings(next.call)
+		}
+		if !next.ping {
+			queries++
+			r.add(u, next.call, 1)
+		}
+	}
+	r.HitShare /= queries
+}
+
+// edit replays the change that a request found. Behind an expired entry the log
+// cannot see edits, so there they are drawn at the rate measured elsewhere.
+func (r *replay) edit(previous, next *step) {
+	at, end := time.Unix(0, previous.nanos), time.Unix(0, next.nanos)
+	if next.outcome == Changed {
+		r.shared.Edit(end)
+	}
+	for next.outcome == Expired && r.measured.EditsPerDay > 0 {
+		wait := r.random.ExpFloat64() * secondsPerDay / r.measured.EditsPerDay
+		if wait >= end.Sub(at).Seconds() {
+			return
+		}
+		r.shared.Edit(at.Add(seconds(wait)))
+		at = at.Add(max(seconds(wait), time.Minute)) // closer edits share one write
+	}
+}
+
+// read is how much of its prefix a request finds in the cache.
+func (r *replay) read(next *step, prefix float64) float64 {
+	at := time.Unix(0, next.nanos)
+	outcome, readable := r.shared.Request(at), prefix
+	if next.outcome == Hit || next.outcome == Changed {
+		readable = float64(next.read) // what it wrote was new, under any policy
+	}
+	if next.session != 0 {
+		own := r.conversations[next.session]
+		if own == nil {
+			own = &conversation{calc.Cache{Policy: calc.Policy{Lifetime: r.shared.Lifetime}}, prefix}
+			r.conversations[next.session] = own
+		}
+		if own.cache.Request(at) != calc.Hit {
+			readable = min(readable, own.sharedTokens)
+		}
+	}
+	switch {
+	case outcome == calc.Hit || outcome == calc.Raced && next.session != 0 && next.outcome == Hit:
+		r.HitShare++
+		return readable
+	case outcome == calc.Edited && next.outcome == Changed:
+		return readable // up to the last intact breakpoint
+	}
+	return 0
+}
+
+// chargePings bills the empty requests that were sent before a real one.
+func (r *replay) chargePings(next *call) {
+	if r.shared.Pings == 0 {
+		return
+	}
+	prefix := prefixTokens(next, r.measured.QuestionTokens)
+	if own := r.conversations[next.session]; own != nil {
+		prefix = own.sharedTokens
+	}
+	var write calc.Usage
+	write.Written[r.lifetime] = prefix
+	r.add(write, next, r.shared.PingWrites)
+	r.add(calc.Usage{Read: prefix}, next, r.shared.Pings-r.shared.PingWrites)
+	r.shared.Pings, r.shared.PingWrites = 0, 0
+}
+
+func (r *replay) add(u calc.Usage, like *call, times int) {
+	charge, err := r.charge(u, like)
+	r.USD += charge.Total() * float64(times)
+	r.unpriced = r.unpriced || err != nil
+}

@@ -1,0 +1,259 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+)
+
+// FewestQueries is how many timed requests it takes to measure a scenario.
+const FewestQueries = 10
+
+// A Workload is the main model's traffic as a scenario, with its forecast and its cost under other policies.
+// Where only some requests use the cache, it is whichever group costs more.
+type Workload struct {
+	Model    string         `json:"model"`
+	Strategy string         `json:"strategy"` // the one that the log shows
+	Days     float64        `json:"days"`     // of use
+	Scenario map[string]any `json:"scenario"` // as measured, by scenario key
+	// Assumed holds the user's own values of those keys, which the forecast takes instead.
+	Assumed map[string]any `json:"assumed,omitempty"`
+
+	Billed   Rate     `json:"billed"`
+	Forecast *Rate    `json:"forecast,omitempty"` // nil if calc cannot price the scenario
+	Off      bool     `json:"off"`                // the cost of a query misses the forecast by more than the tolerance
+	Policies []Policy `json:"policies"`           // simplest first
+}
+
+// A Rate is what the chat model bills for steady use.
+type Rate struct {
+	USDPerQuery float64 `json:"usd_per_query"`
+	USDPerMonth float64 `json:"usd_per_month"`
+	HitShare    float64 `json:"hit_share"` // of queries
+}
+
+// A tally sums the requests of a workload.
+type tally struct {
+	queries, hits, pings float64
+	usd, firstUSD        float64
+	prompt, prefix       float64
+	output               float64
+	times                []float64 // of the queries, in seconds
+}
+
+func (s *stream) workload(o Options) (*Workload, error) {
+	requests := s.mainRequests()
+	sum := s.tally(requests, o.Case.Scenario.QuestionTokens)
+	if s.Window == 0 || sum.queries < FewestQueries || sum.times[len(sum.times)-1]-sum.times[0] < 60 {
+		return nil, nil
+	}
+	traffic := measureTraffic(sum.times)
+	w := &Workload{Model: s.ID, Strategy: s.strategy(requests, sum), Days: traffic.days, Assumed: map[string]any{}}
+	w.Scenario = s.scenario(requests, sum, traffic, o)
+	w.Scenario["current_strategy"] = w.Strategy
+	measured := o.Case.Scenario
+	apply(&measured, w.Scenario)
+	perMonth := measured.QueriesPerDay * measured.DaysPerWeek * 30 / 7
+	w.Billed = Rate{sum.usd / sum.queries, sum.usd / sum.queries * perMonth, sum.hits / sum.queries}
+	w.Policies = s.policies(requests, measured, perMonth/sum.queries)
+	if w.Strategy == calc.CacheImplicit { // its rules are not published, so only the bill can speak for it
+		w.Policies = append(w.Policies, Policy{w.Strategy, sum.usd, w.Billed.USDPerMonth, w.Billed.HitShare})
+	}
+	err := w.forecast(o)
+	if w.Forecast != nil {
+		// Any log starts cold, which a forecast of steady use leaves out.
+		w.Off = math.Abs(w.Billed.USDPerQuery-w.Forecast.USDPerQuery) > o.Tolerance*w.Forecast.USDPerQuery+sum.firstUSD/sum.queries
+	}
+	return w, err
+}
+
+// mainRequests keeps the timed requests that use the cache, or those that do not. The stream is spent.
+func (s *stream) mainRequests() []step {
+	cachedUSD := 0.0
+	for _, r := range s.requests {
+		if r.outcome.usesCache() {
+			cachedUSD += r.usd
+		}
+	}
+	return slices.DeleteFunc(s.requests, func(r step) bool { return r.nanos == 0 || r.outcome.usesCache() != (cachedUSD > s.bill.USD/2) })
+}
+
+func (s *stream) tally(requests []step, questionTokens float64) tally {
+	sum := tally{times: make([]float64, 0, len(requests))}
+	for _, r := range requests {
+		if sum.usd += r.usd; r.outcome == FirstUse {
+			sum.firstUSD += r.usd
+		}
+		if r.ping {
+			sum.pings++
+			continue
+		}
+		if sum.queries++; r.outcome == Hit {
+			sum.hits++
+		}
+		sum.prompt += float64(r.prompt())
+		sum.prefix += prefixTokens(r.call, questionTokens)
+		sum.output += float64(r.output)
+		sum.times = append(sum.times, time.Duration(r.nanos).Seconds())
+	}
+	return sum
+}
+
+func (s *stream) strategy(requests []step, sum tally) string {
+	switch {
+	case !requests[0].outcome.usesCache():
+		return calc.Uncached
+	case len(s.Write) == 0:
+		return calc.CacheImplicit
+	}
+	var longLead float64
+	for _, r := range requests {
+		u := s.tokens(r.call)
+		longLead += u.Written[s.long] - u.Written[s.short]
+	}
+	lifetime := s.assumed
+	if longLead > 0 {
+		lifetime = s.long
+	} else if longLead < 0 {
+		lifetime = s.short
+	}
+	// A stray empty answer is not a warming job, which leaves almost nothing to expire.
+	expired := 0.0
+	for _, r := range requests {
+		if r.outcome == Expired {
+			expired++
+		}
+	}
+	return strategyID(lifetime, sum.pings > 1+expired)
+}
+
+func strategyID(lifetime calc.Lifetime, keptWarm bool) string {
+	if keptWarm {
+		return "cache-" + lifetime.String() + "-warm"
+	}
+	return "cache-" + lifetime.String()
+}
+
+// scenario describes the requests by scenario key, to the precision that a config needs.
+func (s *stream) scenario(requests []step, sum tally, t traffic, o Options) map[string]any {
+	instructions := 0.0 // a log cannot tell them from the documents
+	if o.states("instruction_tokens") {
+		instructions = o.Case.Scenario.InstructionTokens
+	}
+	values := map[string]any{
+		"model":              s.ID,
+		"corpus_tokens":      max(1, math.Round(sum.prefix/sum.queries-instructions)),
+		"instruction_tokens": instructions,
+		"question_tokens":    math.Round((sum.prompt - sum.prefix) / sum.queries),
+		"answer_tokens":      math.Round(sum.output / sum.queries),
+		"queries_per_day":    roundTo(4, sum.queries/t.days),
+		"traffic":            t.kind,
+		"hours_per_day":      roundTo(3, t.hoursPerDay),
+		"days_per_week":      t.daysPerWeek,
+	}
+	if t.kind == calc.TrafficBursts {
+		values["bursts_per_day"] = roundTo(3, t.burstsPerDay)
+	}
+	if region := s.region(requests[len(requests)/2].call); region != "" && region != o.Case.Scenario.Region {
+		values["region"] = region
+	}
+	switch {
+	case !requests[0].outcome.usesCache():
+	case len(s.Write) == 0:
+		values["implicit_hit_share"] = roundTo(3, sum.hits/sum.queries)
+	default:
+		values["edits_per_day"] = roundTo(3, editsPerDay(requests))
+		values["first_token_seconds"] = roundTo(3, firstTokenSeconds(requests, o.Case.Scenario.FirstTokenSeconds))
+	}
+	return values
+}
+
+// firstTokenSeconds is the median wait of a cold start where that is logged, else the
+// assumed wait, and in any case no longer than a new entry was seen to take.
+func firstTokenSeconds(requests []step, assumed float64) float64 {
+	var logged []float32
+	var cold *step
+	soonestHit := math.Inf(1)
+	for i := range requests {
+		switch r := &requests[i]; {
+		case r.outcome == Hit && cold != nil:
+			soonestHit, cold = min(soonestHit, r.since(cold)), nil
+		case r.outcome != Hit && r.outcome != Raced:
+			if cold = r; r.firstTokenSeconds > 0 {
+				logged = append(logged, r.firstTokenSeconds)
+			}
+		}
+	}
+	if slices.Sort(logged); len(logged) > 0 {
+		return float64(logged[len(logged)/2])
+	}
+	return min(assumed, soonestHit)
+}
+
+func roundTo(digits int, x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	scale := math.Pow10(max(0, digits-1-int(math.Floor(math.Log10(x)))))
+	return format.Stable(math.Round(x*scale) / scale)
+}
+
+// apply sets measured values in a scenario, within each field's range.
+func apply(s *calc.Scenario, values map[string]any) {
+	for key, value := range values {
+		field, _ := calc.FieldByKey(key)
+		switch addr := field.Addr(s).(type) {
+		case *float64:
+			*addr = min(max(value.(float64), field.Min), field.Max)
+		case *string:
+			*addr = value.(string)
+		}
+	}
+}
+
+// forecast prices the measured scenario with the user's own assumptions laid over it.
+func (w *Workload) forecast(o Options) error {
+	c, s := o.Case, &o.Case.Scenario
+	if s.Model != w.Model { // typed prices are another model's
+		c.Scenario.InputPrice, c.Scenario.OutputPrice, c.Scenario.ReadPrice, c.Scenario.ShortWritePrice, c.Scenario.LongWritePrice = nil, nil, nil, nil, nil
+	}
+	for key, measured := range w.Scenario {
+		field, _ := calc.FieldByKey(key)
+		var own any
+		switch addr := field.Addr(s).(type) {
+		case *float64:
+			own = *addr
+		case *string:
+			own = *addr
+		}
+		// The log shows the model and the cache policy. Only retrieval looks like no cache at all.
+		if o.states(key) && key != "model" && (key != "current_strategy" || w.Strategy == calc.Uncached) {
+			w.Assumed[key] = own
+		}
+		apply(&c.Scenario, map[string]any{key: cmp.Or(w.Assumed[key], measured)})
+	}
+	c.Corpus, c.Scenario.Strategies = calc.Corpus{}, nil
+	result, err := c.Price()
+	if err != nil {
+		return err
+	}
+	if cost := result.Strategy(c.Scenario.CurrentStrategy); cost.ModelUSDPerQuery != nil {
+		w.Forecast = &Rate{*cost.ModelUSDPerQuery, *cost.ModelUSDPerQuery * c.Scenario.QueriesPerDay * c.Scenario.DaysPerWeek * 30 / 7, cost.HitRate}
+	}
+	return nil
+}
+
+// excuse clears the misses that the user can do nothing about, or has planned for.
+func (w *Workload) excuse(misses []Miss) {
+	planned, _ := w.Assumed["edits_per_day"].(float64)
+	measured, _ := w.Scenario["edits_per_day"].(float64)
+	for i, m := range misses {
+		if m.Model == w.Model && (m.Cause == Expired && w.Cheapest().Strategy == w.Strategy || m.Cause == Changed && measured < 1.5*planned) {
+			misses[i].Serious = false
+		}
+	}
+}

@@ -1,0 +1,198 @@
+package eval
+
+import (
+	"cmp"
+	"math"
+	"runtime"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// The usual constants: how soon repeats of a word stop counting, and how much length counts against a chunk.
+const k1, b = 1.2, 0.75
+
+// A bm25 indexes chunks by the questions' words alone, so it stays small beside the corpus.
+type bm25 struct {
+	terms    map[string]int32
+	postings [][]posting // by term
+	chunks   []span
+	lengths  []int // in words
+	words    int
+}
+
+type posting struct{ chunk, count int32 }
+
+// A scanned file is its chunks, with the terms that each holds.
+type scanned struct {
+	chunks  []span
+	lengths []int
+	terms   [][]termCount
+}
+
+type termCount struct{ term, count int32 }
+
+// eachWord visits lower-case words and, in scripts without spaces, each letter and each pair.
+func eachWord(text []byte, visit func(word []byte)) {
+	word, previous := make([]byte, 0, 64), rune(0)
+	for at := 0; at <= len(text); {
+		r, width := utf8.DecodeRune(text[at:])
+		at += max(width, 1)
+		unspaced := r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+		if !unspaced && (unicode.IsLetter(r) || unicode.IsDigit(r) || r >= 0x300 && unicode.IsMark(r)) {
+			word, previous = utf8.AppendRune(word, unicode.ToLower(r)), 0
+			continue
+		}
+		if len(word) > 0 {
+			visit(word)
+			word = word[:0]
+		}
+		if unspaced {
+			visit(utf8.AppendRune(word, r))
+			if previous != 0 {
+				visit(utf8.AppendRune(utf8.AppendRune(word, previous), r))
+			}
+		} else {
+			r = 0
+		}
+		previous = r
+	}
+}
+
+// retrieve gives each question the baseline's hits, and returns the chunks of each file.
+func (e *evaluation) retrieve(depth int) (map[*file][]span, error) {
+	index := bm25{terms: map[string]int32{}}
+	queries := make([][]int32, len(e.questions))
+	for i, q := range e.questions {
+		queries[i] = index.addTerms(q.text)
+	}
+	files, err := e.scanFiles(&index)
+	if err != nil {
+		return nil, err
+	}
+	chunksOf := map[*file][]span{}
+	for i := range files {
+		index.add(files[i])
+		chunksOf[e.files[i]], files[i] = files[i].chunks, scanned{}
+	}
+	scores := make([]float64, len(index.chunks))
+	for i, q := range e.questions {
+		index.score(queries[i], scores)
+		if q.hits, err = e.hitsAt(index.best(scores, depth, true)); err != nil {
+			return nil, err
+		}
+		if e.coreTokens > 0 {
+			if q.hitsOutside, err = e.hitsAt(index.best(scores, depth, false)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return chunksOf, nil
+}
+
+func (e *evaluation) hitsAt(places []span) (hits []hit, err error) {
+	hits = make([]hit, len(places))
+	for i := 0; i < len(places) && err == nil; i++ {
+		hits[i], err = e.hitAt(places[i])
+	}
+	return hits, err
+}
+
+func (x *bm25) addTerms(text string) (terms []int32) {
+	eachWord([]byte(text), func(word []byte) {
+		term, known := x.terms[string(word)]
+		if !known {
+			term = int32(len(x.postings))
+			x.terms[string(word)], x.postings = term, append(x.postings, nil)
+		}
+		terms = append(terms, term)
+	})
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+func (e *evaluation) scanFiles(index *bm25) ([]scanned, error) {
+	files, workers := make([]scanned, len(e.files)), runtime.GOMAXPROCS(0)
+	var group errgroup.Group
+	for worker := range workers {
+		group.Go(func() error {
+			reader, counts := e.Corpus.NewReader(), make([]int32, len(index.terms))
+			for i := worker; i < len(files); i += workers {
+				text, err := reader.Text(e.files[i].Document)
+				if err != nil {
+					return err
+				}
+				files[i] = index.scan(text, e.chunks(e.files[i], text), counts)
+			}
+			return nil
+		})
+	}
+	return files, group.Wait()
+}
+
+// scan borrows counts, a zero for each term.
+func (x *bm25) scan(text []byte, chunks []span, counts []int32) scanned {
+	s := scanned{chunks, make([]int, len(chunks)), make([][]termCount, len(chunks))}
+	var found []termCount
+	for i, chunk := range chunks {
+		found = found[:0]
+		eachWord(text[chunk.start:chunk.end], func(word []byte) {
+			s.lengths[i]++
+			if term, asked := x.terms[string(word)]; asked {
+				if counts[term]++; counts[term] == 1 {
+					found = append(found, termCount{term: term})
+				}
+			}
+		})
+		for j, f := range found {
+			found[j].count, counts[f.term] = counts[f.term], 0
+		}
+		s.terms[i] = slices.Clone(found)
+	}
+	return s
+}
+
+func (x *bm25) add(s scanned) {
+	for i, chunk := range s.chunks {
+		for _, t := range s.terms[i] {
+			x.postings[t.term] = append(x.postings[t.term], posting{int32(len(x.chunks)), t.count})
+		}
+		x.chunks, x.lengths, x.words = append(x.chunks, chunk), append(x.lengths, s.lengths[i]), x.words+s.lengths[i]
+	}
+}
+
+func (x *bm25) score(query []int32, scores []float64) {
+	clear(scores)
+	chunks := float64(len(x.chunks))
+	perWord := k1 * b * chunks / float64(max(1, x.words))
+	for _, term := range query {
+		holders := float64(len(x.postings[term]))
+		rarity := math.Log(1 + (chunks-holders+0.5)/(holders+0.5))
+		for _, p := range x.postings[term] {
+			count := float64(p.count)
+			scores[p.chunk] += rarity * count * (k1 + 1) / (count + k1*(1-b) + perWord*float64(x.lengths[p.chunk]))
+		}
+	}
+}
+
+// best lists the highest-scoring chunks; ties go to the earlier.
+func (x *bm25) best(scores []float64, depth int, withCore bool) []span {
+	var top []int
+	floor := 0.0
+	for chunk, score := range scores {
+		if score <= floor || !withCore && x.chunks[chunk].file.core {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(top, score, func(held int, score float64) int { return cmp.Or(cmp.Compare(score, scores[held]), -1) })
+		if top = slices.Insert(top, at, chunk); len(top) >= depth {
+			top, floor = top[:depth], scores[top[depth-1]]
+		}
+	}
+	spans := make([]span, len(top))
+	for i, chunk := range top {
+		spans[i] = x.chunks[chunk]
+	}
+	return spans
+}

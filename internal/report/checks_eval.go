@@ -1,0 +1,82 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/ctxcost/ctxcost/internal/eval"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+// EvalCheck puts an evaluation into words and tables. It fails below minPass, a share.
+func EvalCheck(r *eval.Result, minPass float64) Check {
+	c := Check{ID: "eval", Title: "Retrieval and answers", Summary: "No question could be scored."}
+	if r.Scored > 0 {
+		retriever := "Your retriever"
+		if r.Retriever != eval.Own {
+			retriever = "The BM25 baseline"
+			cut := map[string]string{eval.FixedBM25: "of about", eval.HeadingBM25: "cut at headings, of up to about"}[r.Retriever]
+			c.Notes = append(c.Notes, fmt.Sprintf("This is a baseline, not your retriever: keyword search over chunks %s %s tokens, with an overlap of %s.",
+				cut, format.Int(r.Chunk), format.Int(r.Overlap)))
+		}
+		pass := r.Strategies[0].Pass
+		c.Summary = fmt.Sprintf("%s had the whole answer in its top %d for %s of %s.", retriever, r.TopK, format.Percent(pass), format.Plural(r.Scored, "question"))
+		if format.Stable(pass) < minPass {
+			c.add("low-pass", true, fmt.Sprintf("Pass@%d is %s, under the %s required", r.TopK, format.Percent(pass), format.Percent(minPass)), "raise top_k, or send whole files")
+		}
+		c.addScores(r)
+	}
+	c.addAccuracy(r.Accuracy)
+	for _, issue := range []struct {
+		eval.Issue
+		cause, fix string
+	}{
+		{eval.StaleQuote, "a quote is no longer in its file", "update the quote or the path; until then its retrieval is not scored"},
+		{eval.StaleHit, "a hit is not in the documents", "rebuild the index"},
+		{eval.EmptyHits, "nothing was retrieved", "check that the index and the queries use the same words, or the same embedding model"},
+		{eval.SplitAnswer, "the answer is split across chunks", "cut at headings, or use more overlap or larger chunks"},
+		{eval.SeveralFiles, "the answer needs several files", "one search seldom finds them all; retrieve twice, or load them together"},
+	} {
+		if n := r.Issues[issue.Issue]; n > 0 {
+			c.add(string(issue.Issue), issue.Issue == eval.StaleQuote, "for "+format.Plural(n, "question")+", "+issue.cause, issue.fix)
+		}
+	}
+	return c
+}
+
+func scoreCells(s eval.Score) []table.Cell {
+	return []table.Cell{table.Percent(s.Pass), table.Percent(s.Coverage), table.Percent(s.Noise), table.Number(s.Tokens, format.Int(s.Tokens))}
+}
+
+func (c *Check) addScores(r *eval.Result) {
+	t := table.Table{Title: "What each strategy sends", Header: []string{"strategy", "pass", "coverage", "noise", "retrieved", "cached", "a query", "a month"}}
+	for _, s := range r.Strategies {
+		month := table.Text("does not fit")
+		if s.USDPerMonth != nil {
+			month = table.USD(*s.USDPerMonth)
+		}
+		cells := append([]table.Cell{table.Text(s.ID)}, scoreCells(s.Score)...)
+		t.Add(append(cells, table.Int(s.CachedTokens), perQueryCell(s.ModelUSDPerQuery), month)...)
+	}
+	c.addTable(t)
+	t = table.Table{Title: "Chunks, by depth", Header: []string{"k", "pass@k", "coverage", "noise", "retrieved"}}
+	for _, d := range r.Depths {
+		t.Add(append([]table.Cell{table.Int(d.K)}, scoreCells(d.Score)...)...)
+	}
+	c.addTable(t)
+	c.Notes = append(c.Notes, "A pass means that the answer was in the prompt, not that the model used it.", "Tokens: "+r.Method+".")
+	c.notePrices(r.Model, r.Source)
+}
+
+func (c *Check) addAccuracy(parts []eval.Accuracy) {
+	t := table.Table{Title: "Graded answers, by their place in the prefix", Header: []string{"place", "questions", "retrieval", "long context"}}
+	for _, a := range parts {
+		t.Add(table.Text(a.Part), table.Int(a.Questions), table.Percent(a.Retrieval), table.Percent(a.LongContext))
+		where, judged := map[string]string{"all": "overall", "middle": "in the middle of the prefix"}[a.Part]
+		if judged && format.Stable(a.LongContext) < format.Stable(a.Retrieval) {
+			cause := fmt.Sprintf("%s, long context scored %s against retrieval's %s on %s", where, format.Percent(a.LongContext), format.Percent(a.Retrieval), format.Plural(a.Questions, "question"))
+			c.add("accuracy-"+a.Part, true, cause, "try a smaller partition, drop near-duplicates, or keep retrieval")
+		}
+	}
+	c.addTable(t)
+}

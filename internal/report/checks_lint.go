@@ -1,0 +1,68 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/lint"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+// LintCheck gives each broken rule once, by the first request that broke it.
+func LintCheck(r *lint.Result) Check {
+	c := Check{ID: "lint", Title: "Request bodies"}
+	type kind struct {
+		rule  string
+		fails bool
+	}
+	counts, failed := map[kind]int{}, map[int]bool{}
+	var firsts []lint.Finding
+	for _, f := range r.Findings {
+		if counts[kind{f.Rule, f.Fails}]++; counts[kind{f.Rule, f.Fails}] == 1 {
+			firsts = append(firsts, f)
+		}
+		if f.Fails {
+			failed[f.Request] = true
+		}
+	}
+	for _, f := range firsts {
+		cause := fmt.Sprintf("in request %d", f.Request)
+		if more := counts[kind{f.Rule, f.Fails}] - 1; more > 0 {
+			cause += " and " + format.Int(more) + " more"
+		}
+		if cause += ", " + f.Cause; f.USDPerMonth > 0 {
+			cause += " (" + format.USD(f.USDPerMonth) + " a month)"
+		}
+		c.add(f.Rule, f.Fails, cause, f.Fix)
+	}
+	c.Summary = fmt.Sprintf("%s of %s passed.", format.Int(len(r.Requests)-len(failed)), format.Plural(len(r.Requests), "request"))
+	c.addRequests(r.Requests)
+	if slices.ContainsFunc(firsts, func(f lint.Finding) bool { return f.USDPerMonth > 0 }) {
+		c.Notes = append(c.Notes, "A month's cost is that of the fault on all "+format.Int(r.QueriesPerMonth)+" queries of the scenario, over a cache hit on each.")
+		for _, model := range r.Models {
+			c.notePrices(model.ID, model.Sources[0])
+		}
+	}
+	return c
+}
+
+func (c *Check) addRequests(requests []lint.Summary) {
+	t := table.Table{Title: "Requests", Header: []string{"request", "model", "tokens", "breakpoints", "cached", "read of the last", "first difference", "voids"}}
+	for i, s := range requests[:min(len(requests), mostRows)] {
+		t.Add(table.Int(i+1), table.Text(s.Model), table.Int(s.Tokens), table.Int(s.Breakpoints), table.Int(s.CachedTokens),
+			table.Int(s.ReadTokens), table.Text(cmp.Or(s.DiffersAt, "none")), table.Text(s.Voids))
+		if note := "Tokens: " + s.Method + ". An image counts as 1,600, and a PDF is not counted."; !slices.Contains(c.Notes, note) {
+			c.Notes = append(c.Notes, note)
+		}
+	}
+	if len(requests) == 1 { // there is nothing to compare
+		const ownColumns = 5
+		t.Header, t.Rows[0] = t.Header[:ownColumns], t.Rows[0][:ownColumns]
+	}
+	if len(requests) > mostRows {
+		t.Title = fmt.Sprintf("The first %d requests", mostRows)
+	}
+	c.addTable(t)
+}
