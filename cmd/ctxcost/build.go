@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/site"
+)
+
+func newBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build [DIR...]",
+		Short: "Write the site and print the verdict",
+		Long: `Build counts the docs, prices every strategy for each partition, and writes a
+static site. It exits 1 if a budget is broken. Every flag of ctxcost calc works here too.`,
+		Example: "  ctxcost build docs -o site\n  ctxcost build docs -o site --model claude-haiku-5-5 --queries-per-day 200",
+	}
+	addSiteFlags(cmd)
+	config.AddFlags(cmd.Flags(), "output")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		var out result
+		broken := false
+		err := withProject(cmd, dirs, analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
+			r, err := buildSite(cmd, settings.Output, project)
+			if err == nil {
+				out, broken = result{above: r.Summary(), below: []string{"Site: " + filepath.Join(settings.Output, "index.html")}}, r.BudgetBroken()
+			}
+			return err
+		})
+		if err == nil {
+			err = emit(cmd, "table", out)
+		}
+		if err == nil && broken {
+			return errCheckFailed
+		}
+		return err
+	}
+	return cmd
+}
+
+// addSiteFlags adds the flags of every command that makes a site.
+func addSiteFlags(cmd *cobra.Command) {
+	addCorpusFlags(cmd)
+	config.AddFlags(cmd.Flags(), "title", "hide_file_names", "history")
+}
+
+func buildSite(cmd *cobra.Command, output string, project *analyze.Project) (*report.Report, error) {
+	if err := project.CheckOutput(output); err != nil {
+		return nil, err
+	}
+	r, files, err := siteFiles(cmd, project)
+	if err != nil {
+		return nil, err
+	}
+	return r, site.Write(cmd.Context(), output, files)
+}
+
+func siteFiles(cmd *cobra.Command, project *analyze.Project) (*report.Report, []site.File, error) {
+	survey, err := project.Survey(cmd.Context(), true)
+	if err != nil {
+		return nil, nil, err
+	}
+	noteSkipped(cmd, survey.SkippedFiles())
+	r, err := project.Report(cmd.Context(), survey, time.Now())
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := site.Files(r)
+	return r, files, err
+}
+
+func noteSkipped(cmd *cobra.Command, skipped []report.Skipped) {
+	const mostShown = 10
+	for _, skip := range skipped[:min(len(skipped), mostShown)] {
+		note(cmd, fmt.Sprintf("skipped %s: %s", skip.Path, skip.Reason))
+	}
+	if rest := len(skipped) - mostShown; rest > 0 {
+		note(cmd, "skipped "+format.Int(rest)+" more, which ctxcost scan lists")
+	}
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+func newScanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "scan [DIR...]",
+		Short:   "List files, partitions and token counts",
+		Example: "  ctxcost scan docs\n  ctxcost scan docs --files --tokenizer o200k --format csv",
+	}
+	addCorpusFlags(cmd)
+	form := addFormat(cmd)
+	tokenizer := addChoice(cmd, "tokenizer", "", "Count on this tokenizer, not the model's.", "o200k", "cl100k", "claude-old", "claude-new", "gemini")
+	byFile := cmd.Flags().Bool("files", false, "List files in place of partitions. JSON always has both.")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		return withProject(cmd, dirs, analyze.Needs{Tokenizer: *tokenizer}, func(_ *config.Config, project *analyze.Project) error {
+			scan, err := project.Scan(cmd.Context(), *form == "json")
+			if err != nil {
+				return err
+			}
+			rows := scan.PartitionTable
+			if *byFile {
+				rows = scan.FileTable
+			}
+			if *form == "csv" {
+				noteSkipped(cmd, scan.Skipped)
+			}
+			return emit(cmd, *form, result{data: scan, tables: []table.Table{rows(), scan.SkippedTable()}, below: []string{
+				fmt.Sprintf("%s, %s tokens in all (%s: %s). Partitions overlap.", format.Plural(len(scan.Files), "file"),
+					format.Int(scan.Partitions[0].Tokens), scan.Tokenizer, scan.Method.Describe(project.Tokenizer)),
+			}})
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,128 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/parallel"
+	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// How much a partition's page lists.
+const (
+	largestFiles    = 10
+	sectionedFiles  = 3
+	largestSections = 3
+	longestTitle    = 120 // characters
+)
+
+// FittingCuts is how many cuts that fit are offered in place of a corpus that does not.
+const FittingCuts = 8
+
+// addDetails works out the rest for the partitions that get a page.
+func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) error {
+	sectioned := map[int][]*report.LargeFile{} // by document
+	for _, i := range p.paged(r) {
+		part := &r.Partitions[i]
+		if err := evaluate(r, part, calc.Case.Explain); err != nil {
+			return err
+		}
+		tokensOf := func(doc int) int { return s.Documents[doc].Plain[p.Tokenizer].Tokens }
+		docs := largest(s.Partitions[i].Docs, largestFiles, tokensOf)
+		part.Detail = &report.Detail{Largest: make([]report.LargeFile, len(docs))}
+		for rank, doc := range docs {
+			file := &part.Detail.Largest[rank]
+			*file = report.LargeFile{Title: p.label(s.Documents[doc].Title), Tokens: tokensOf(doc)}
+			if !p.HideFileNames {
+				file.Path = s.Documents[doc].Path
+			}
+			if rank < sectionedFiles {
+				sectioned[doc] = append(sectioned[doc], file)
+			}
+		}
+	}
+	docs := slices.Collect(maps.Keys(sectioned))
+	counters := make([]*tokens.Worker, parallel.Cores())
+	return parallel.For(ctx, len(counters), len(docs), func(worker, i int) error {
+		text, err := s.Text(s.Documents[docs[i]])
+		if err != nil {
+			return err
+		}
+		if counters[worker] == nil {
+			counters[worker] = p.Counter.NewWorker()
+		}
+		sections := p.largestSections(text, counters[worker])
+		for _, file := range sectioned[docs[i]] {
+			file.Sections = sections
+		}
+		return nil
+	})
+}
+
+// paged picks the partitions that readers will ask for: the headline, those that the config
+// names, the largest that fit, whole languages, and then the main language's cuts by size.
+func (p *Project) paged(r *report.Report) []int {
+	fitting, language := r.LargestFitting(FittingCuts), r.Partition(r.Headline).Language
+	order := make([]int, len(r.Partitions))
+	rank := make([]int, len(r.Partitions))
+	for i := range r.Partitions {
+		part := &r.Partitions[i]
+		_, budgeted := p.Budgets[part.ID]
+		order[i], rank[i] = i, slices.Index([]bool{
+			part.ID == r.Headline,
+			budgeted || len(part.Values) > 0 || part.Kind == partition.Named,
+			slices.Contains(fitting, part),
+			part.Name == "",
+			part.Language == language,
+			true,
+		}, true)
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(rank[a]-rank[b], r.Partitions[b].Tokens-r.Partitions[a].Tokens)
+	})
+	return order[:min(len(order), p.MaxPages)]
+}
+
+func (p *Project) largestSections(text []byte, counter *tokens.Worker) []report.Section {
+	var sections []report.Section
+	for _, section := range corpus.Sections(text) {
+		sections = append(sections, report.Section{Heading: p.label(section.Heading), Line: section.Line,
+			Tokens: counter.CountLocal(text[section.Start:section.End])[p.Tokenizer].Tokens})
+	}
+	if len(sections) < 2 {
+		return nil // the file says it all
+	}
+	return largest(sections, largestSections, func(s report.Section) int { return s.Tokens })
+}
+
+// label is a title or heading as it may be published.
+func (p *Project) label(text string) string {
+	if p.HideFileNames {
+		return ""
+	}
+	if characters := []rune(text); len(characters) > longestTitle {
+		return string(characters[:longestTitle]) + "…"
+	}
+	return text
+}
+
+// largest returns the n items of greatest size, in one pass. Of equals, the earlier comes first.
+func largest[T any](items []T, n int, size func(T) int) []T {
+	var top []T
+	for _, item := range items {
+		at := len(top)
+		for at > 0 && size(top[at-1]) < size(item) {
+			at--
+		}
+		if at < n {
+			top = slices.Insert(top[:min(len(top), n-1)], at, item)
+		}
+	}
+	return top
+}

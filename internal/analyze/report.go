@@ -1,0 +1,91 @@
+package analyze
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/calc/catalog"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/textfile"
+)
+
+// Report runs every step on a survey of the work tree. today decides only which prices are stale.
+func (p *Project) Report(ctx context.Context, s *Survey, today time.Time) (*report.Report, error) {
+	for _, id := range slices.Sorted(maps.Keys(p.Overrides)) {
+		if _, err := s.Index(id); err != nil {
+			return nil, fmt.Errorf("overrides: %w", err)
+		}
+	}
+	past := p.readPast(ctx, s)
+	r, err := p.Price(ctx, s, past.rates, calc.Case.BreakEvens)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{
+		func() error { return p.addDigests(ctx, s, r) },
+		func() error { return p.addDetails(ctx, s, r) },
+		func() error { return p.addHistory(ctx, s, past, r) },
+		func() error { return p.addBudgets(s, r) },
+		func() error { return p.addSavings(ctx, s, past.edits, r) },
+		func() error { return p.addChecks(ctx, s, r) },
+		func() error { return p.addPages(r) },
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	p.flagStalePrices(r, today)
+	if p.HideFileNames {
+		r.Files = nil
+	}
+	return r, nil
+}
+
+func (p *Project) addDigests(ctx context.Context, s *Survey, r *report.Report) error {
+	digests, err := s.Digests(ctx, s.Corpus)
+	for i, digest := range digests {
+		r.Partitions[i].SHA256 = digest
+	}
+	return err
+}
+
+func (p *Project) addPages(r *report.Report) error {
+	for _, name := range p.Pages {
+		markdown, err := textfile.Read(name)
+		if err != nil {
+			return fmt.Errorf("pages: %w", err)
+		}
+		r.Pages = append(r.Pages, report.Page{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Markdown: markdown})
+	}
+	return nil
+}
+
+// flagStalePrices lists every old price for the site, and warns only of the chat model in use.
+func (p *Project) flagStalePrices(r *report.Report, today time.Time) {
+	flag := func(id string, sources []calc.Source) {
+		if len(sources) == 0 || !catalog.Stale(sources[0], today) {
+			return
+		}
+		r.StalePrices = append(r.StalePrices, id)
+		if id == r.Scenario.Model {
+			p.warn(diag.Problem{Cause: fmt.Sprintf("the price of %s dates from %s, over 90 days ago", id, sources[0].Date),
+				Fix: "check it, and set any change under models in the config"})
+		}
+	}
+	for _, model := range r.Prices.Models {
+		flag(model.ID, model.Sources)
+	}
+	for _, embedding := range r.Prices.Embeddings {
+		flag(embedding.ID, embedding.Sources)
+	}
+	for _, reranker := range r.Prices.Rerankers {
+		flag(reranker.ID, reranker.Sources)
+	}
+}

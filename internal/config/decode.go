@@ -1,0 +1,184 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/calc/catalog"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+// maxValues bounds what aliases can make of a small file.
+const maxValues = 1_000_000
+
+// A decoder sets a Config from YAML. The library's own would not read "400k",
+// suggest a key or check a range, and flags need all of that too.
+type decoder struct {
+	config *Config
+	values int
+	models [][2]*yaml.Node // keys and values that name a model, checked once the user's own are known
+}
+
+func (d *decoder) decode(node *yaml.Node, into reflect.Value, k key) error {
+	if d.values++; d.values > maxValues {
+		return diag.Problem{Line: node.Line, Cause: "aliases expand past " + format.Int(maxValues) + " values", Fix: "use fewer"}
+	}
+	switch kind := into.Kind(); {
+	case node.Kind == yaml.AliasNode:
+		return d.decode(node.Alias, into, k)
+	case node.ShortTag() == "!!null":
+		return nil // a key with no value keeps its default
+	case kind == reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return d.decode(node, into.Elem(), k)
+	case kind == reflect.Struct || kind == reflect.Map:
+		return d.mapping(node, into, k)
+	case kind == reflect.Slice:
+		return d.list(node, into, k)
+	case node.Kind != yaml.ScalarNode:
+		return diag.Problem{Line: node.Line, Cause: k.name + " takes a single value", Fix: "write it on the key's line"}
+	}
+	return at(node, k.name, setScalar(node.Value, into, k))
+}
+
+func (d *decoder) mapping(node *yaml.Node, into reflect.Value, k key) error {
+	if node.Kind != yaml.MappingNode {
+		return diag.Problem{Line: node.Line, Cause: k.name + " takes keys with values", Fix: `write "key: value" lines, with a space after the colon`}
+	}
+	if into.Kind() == reflect.Map && into.IsNil() {
+		into.Set(reflect.MakeMap(into.Type()))
+	}
+	lines := map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		name := pair[0].Value
+		if into.Kind() == reflect.Struct || into.Type() == valuesType {
+			name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
+		}
+		if line, seen := lines[name]; seen {
+			return diag.Problem{Line: pair[0].Line, Cause: fmt.Sprintf("%s is already set on line %d", name, line), Fix: "keep one"}
+		}
+		lines[name], pair[0].Value = pair[0].Line, name
+		if err := d.entry(pair[0], pair[1], into, k); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) error {
+	if into.Type() == valuesType {
+		return d.scenarioValue(name, value, into.Interface().(report.Values), nil)
+	}
+	if into.Kind() == reflect.Map {
+		item := reflect.New(into.Type().Elem()).Elem()
+		parent.name = name.Value
+		err := d.decode(value, item, parent)
+		into.SetMapIndex(reflect.ValueOf(name.Value), item)
+		return err
+	}
+	if k, ok := findKey(into.Type(), name.Value); ok {
+		return d.decode(value, into.FieldByIndex(k.Index), k)
+	}
+	var known []string
+	for _, k := range keysOf(into.Type()) {
+		known = append(known, k.name)
+	}
+	if into.Type() == reflect.TypeFor[Config]() {
+		return d.scenarioValue(name, value, d.config.Scenario, known)
+	}
+	return unknownKey(name, known)
+}
+
+// scenarioValue keeps a value as text, once the engine has accepted it.
+func (d *decoder) scenarioValue(name, value *yaml.Node, into report.Values, otherKeys []string) error {
+	field, ok := calc.FieldByKey(name.Value)
+	if !ok {
+		for _, field := range calc.Fields() {
+			otherKeys = append(otherKeys, field.Key)
+		}
+		return unknownKey(name, otherKeys)
+	}
+	var texts []string
+	if err := d.decode(value, reflect.ValueOf(&texts).Elem(), key{name: field.Key}); err != nil || texts == nil {
+		return err
+	}
+	if len(texts) != 1 && field.Kind != calc.List {
+		return diag.Problem{Line: value.Line, Cause: field.Key + " takes a single value", Fix: "remove the list"}
+	}
+	into[field.Key] = strings.Join(texts, ",")
+	if field.Kind == calc.ID {
+		d.models = append(d.models, [2]*yaml.Node{name, {Value: texts[0], Line: value.Line}})
+	}
+	return at(value, field.Key, format.SetField(new(calc.DefaultScenario()), field.Key, into[field.Key]))
+}
+
+// list takes a single value as a list of one.
+func (d *decoder) list(node *yaml.Node, into reflect.Value, k key) error {
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := d.decode(item, into.Index(i), k); err != nil {
+			return err
+		}
+		if globs, ok := into.Interface().(corpus.Globs); ok {
+			if err := globs[i : i+1].Validate(); err != nil {
+				return at(item, k.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (d *decoder) checkModels() error {
+	if len(d.models) == 0 && len(d.config.Models) == 0 {
+		return nil
+	}
+	prices, err := catalog.Load(d.config.Models)
+	if err != nil {
+		return at(&yaml.Node{}, "models", err)
+	}
+	for _, pair := range d.models {
+		name, id := pair[0].Value, strings.TrimSpace(pair[1].Value)
+		if _, err := prices.Model(id); err == nil && name == "model" {
+			continue // it may be an alias
+		}
+		if known := prices.IDs(name); !slices.Contains(known, id) {
+			return diag.Problem{Line: pair[1].Line, Cause: fmt.Sprintf("unknown %s %q", name, id),
+				Fix: cmp.Or(diag.DidYouMean(id, known), "ctxcost models lists them")}
+		}
+	}
+	return nil
+}
+
+func unknownKey(name *yaml.Node, known []string) error {
+	return diag.Problem{Line: name.Line, Cause: fmt.Sprintf("unknown key %q", name.Value),
+		Fix: cmp.Or(diag.DidYouMean(name.Value, known), "ctxcost schema lists the keys")}
+}
+
+// at gives an error, if there is one, its line and its key.
+func at(node *yaml.Node, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	problem, ok := errors.AsType[diag.Problem](err)
+	if !ok {
+		problem.Cause = err.Error()
+	}
+	if problem.Line = node.Line; !strings.Contains(problem.Cause, name) {
+		problem.Cause = name + ": " + problem.Cause
+	}
+	return problem
+}

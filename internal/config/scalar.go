@@ -1,0 +1,57 @@
+package config
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/format"
+)
+
+func setScalar(text string, into reflect.Value, k key) error {
+	word := strings.ToLower(strings.TrimSpace(text))
+	switch into.Kind() {
+	case reflect.Bool:
+		on := slices.Contains([]string{"true", "yes", "on"}, word)
+		if !on && !slices.Contains([]string{"false", "no", "off"}, word) {
+			return fmt.Errorf("%q is neither true nor false", text)
+		}
+		into.SetBool(on)
+	case reflect.String:
+		if choices := k.choices(); len(choices) > 0 {
+			if !slices.Contains(choices, word) {
+				return fmt.Errorf("%q is not a choice; use one of %s", text, strings.Join(choices, ", "))
+			}
+			text = word
+		}
+		into.SetString(text)
+	default:
+		return setNumber(word, into, k)
+	}
+	return nil
+}
+
+func setNumber(text string, into reflect.Value, k key) error {
+	x, err := format.ParseNumber(text)
+	if decimal, notDecimal := strconv.ParseFloat(text, 64); err != nil && notDecimal == nil && into.CanFloat() && !strings.HasSuffix(text, "0") {
+		x, err = decimal, nil // a price such as 3.125, which is no round number of thousands
+	}
+	if err != nil {
+		return err
+	}
+	low, high := k.bounds()
+	switch {
+	case !(x >= low && x <= high):
+		return fmt.Errorf("%s is out of range; use a number from %s to %s", text, format.Number(low), format.Number(high))
+	case into.CanFloat():
+		into.SetFloat(x)
+	case x != math.Trunc(x):
+		return fmt.Errorf("%s is not a whole number", text)
+	default:
+		into.SetInt(int64(x))
+	}
+	return nil
+}

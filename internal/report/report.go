@@ -1,0 +1,163 @@
+// Package report is the plain data that a build produces, and its forms as
+// JSON, CSV and tables. The pipeline fills it in; the site and the commands only read it.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/textfile"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// Schema is the version of every JSON document that ctxcost writes. Fields may be added within one version.
+const Schema = 1
+
+// A Report is all that is published. It holds no draft, local path or body text.
+type Report struct {
+	Schema int     `json:"schema"`
+	Title  string  `json:"title"`
+	Commit *Commit `json:"commit,omitempty"` // nil outside a checkout
+
+	Tokenizer string                   `json:"tokenizer"` // the model's; every count is on it unless it says otherwise
+	Method    tokens.Method            `json:"method"`
+	Methods   map[string]tokens.Method `json:"methods"` // of each tokenizer that was counted
+
+	Scenario    calc.Scenario `json:"scenario"`   // before any partition's own values
+	Configured  []string      `json:"configured"` // the scenario keys that the user set
+	Log         *calc.Log     `json:"log,omitempty"`
+	Prices      calc.Prices   `json:"prices"`
+	StalePrices []string      `json:"stale_prices,omitempty"` // ids whose price was over 90 days old at the build
+
+	Headline      string         `json:"headline"` // the partition that stands for the corpus
+	Skipped       map[string]int `json:"skipped"`  // how many, by reason
+	HideFileNames bool           `json:"hide_file_names,omitempty"`
+
+	History History  `json:"history"`
+	Budgets []Budget `json:"budgets,omitempty"`
+	Savings *Savings `json:"savings,omitempty"`
+	Checks  []Check  `json:"checks,omitempty"`
+
+	Partitions []Partition `json:"partitions"`      // they overlap: never sum them
+	Files      []File      `json:"files,omitempty"` // none when names are hidden
+
+	Intro string `json:"-"` // markdown, for the overview
+	Pages []Page `json:"-"`
+}
+
+// A Commit is the revision that was checked out.
+type Commit struct {
+	ID   string    `json:"id"`
+	Time time.Time `json:"time"`
+}
+
+// A File is one counted document.
+type File struct {
+	Path   string `json:"path"`
+	Bytes  int    `json:"bytes"`
+	Tokens int    `json:"tokens"`         // of its text, without the wrapper
+	Hash   string `json:"hash,omitempty"` // the start of the text's SHA-256: enough to tell a rename
+}
+
+// A Page is one that the team wrote for the site.
+type Page struct {
+	Name     string // the file's, without folder or extension
+	Markdown []byte
+}
+
+// An Origin says where an assumption comes from.
+type Origin string
+
+// The origins.
+const (
+	Default    Origin = "default"
+	Configured Origin = "configured"
+	Measured   Origin = "measured"
+)
+
+// A Size is what was counted of a partition's prefix.
+type Size struct {
+	ID    string `json:"id"`
+	Files int    `json:"files"`
+	Bytes int    `json:"bytes"` // of the texts, without wrappers
+	tokens.Count
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+// A Partition is priced as if it alone took all the traffic and the whole fixed fee, unless its Values say otherwise.
+type Partition struct {
+	Size
+	Kind     partition.Kind `json:"kind"`
+	Name     string         `json:"name,omitempty"`
+	Language string         `json:"language,omitempty"`
+
+	Counts     map[string]tokens.Count `json:"counts"` // by tokenizer
+	Sizes      calc.Histogram          `json:"sizes"`
+	Images     int                     `json:"images,omitempty"`
+	CoreTokens int                     `json:"core_tokens,omitempty"`
+
+	EditsPerDay *float64 `json:"edits_per_day"`         // nil when unknown, which is priced as none
+	EditTokens  float64  `json:"edit_tokens,omitempty"` // mean size of the files that one edit touches
+	Values      Values   `json:"overrides,omitempty"`
+
+	calc.Result         // in full when there is a Detail; otherwise up to the two main break-evens
+	Detail      *Detail `json:"detail,omitempty"` // only for the partitions that get a page
+}
+
+// A Detail is what only a partition's own page shows.
+type Detail struct {
+	Largest []LargeFile `json:"largest_files"`
+}
+
+// A LargeFile is one of a partition's largest. When names are hidden, it has no path, title or headings.
+type LargeFile struct {
+	Path     string    `json:"path,omitempty"`
+	Title    string    `json:"title,omitempty"`
+	Tokens   int       `json:"tokens"`
+	Sections []Section `json:"sections,omitempty"` // the largest, of the first few files
+}
+
+// A Section runs from one heading to the next.
+type Section struct {
+	Heading string `json:"heading,omitempty"`
+	Line    int    `json:"line"`
+	Tokens  int    `json:"tokens"`
+}
+
+// Partition finds a partition by its id, or returns nil.
+func (r *Report) Partition(id string) *Partition {
+	if i := slices.IndexFunc(r.Partitions, func(p Partition) bool { return p.ID == id }); i >= 0 {
+		return &r.Partitions[i]
+	}
+	return nil
+}
+
+// WriteJSON writes report.json.
+func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }
+
+// Read opens a saved report.json.
+func Read(name string) (*Report, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var r Report
+	err = json.NewDecoder(textfile.NewReader(file)).Decode(&r)
+	switch {
+	case r.Schema > Schema:
+		return nil, diag.Problem{File: name, Cause: fmt.Sprintf("has schema %d, from a later ctxcost", r.Schema), Fix: "upgrade ctxcost"}
+	case err != nil:
+		return nil, diag.Problem{File: name, Cause: "is not a report: " + err.Error(), Fix: "give the report.json of a built site"}
+	case r.Partition(r.Headline) == nil:
+		return nil, diag.Problem{File: name, Cause: "is not a report: it has no headline partition", Fix: "give the report.json of a built site"}
+	}
+	return &r, nil
+}
