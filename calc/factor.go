@@ -119,7 +119,7 @@ func (e *engine) modalityFactor() Factor {
 	f := Factor{ID: "modality", From: "measured", Favours: LongContext, Why: "The documents are text."}
 	switch images := e.corpus.Images; {
 	case e.corpus.Tokens == 0:
-		f.Favours, f.Why = Neither, "No documents were measured."
+		f.From, f.Favours, f.Why = "scenario", Neither, "No documents were measured."
 	case images > limit:
 		f.Favours, f.Why = Retrieval, fmt.Sprintf("The documents show %d images, and a request takes %d at most. Images are not priced.", images, limit)
 	case images > 0:

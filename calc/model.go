@@ -1,8 +1,11 @@
 package calc
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -75,6 +78,22 @@ func (p Prices) IDs(key string) []string {
 		}
 	}
 	return append(ids, None)
+}
+
+// Sourced yields the id and the sources of every entry.
+func (p Prices) Sourced() iter.Seq2[string, []Source] {
+	return func(yield func(string, []Source) bool) {
+		more := true
+		for i := range p.Models {
+			more = more && yield(p.Models[i].ID, p.Models[i].Sources)
+		}
+		for _, e := range p.Embeddings {
+			more = more && yield(e.ID, e.Sources)
+		}
+		for _, r := range p.Rerankers {
+			more = more && yield(r.ID, r.Sources)
+		}
+	}
 }
 
 func (p Prices) unknown(key, id string) error {
@@ -181,19 +200,15 @@ const (
 	Assumed       Basis = "assumed"     // taken from a sibling model
 )
 
-// Doubts lists the values that are unconfirmed or assumed, such as "tokenizer assumed".
+// Doubts lists the values that are unconfirmed or assumed, such as "read, write unconfirmed".
 func Doubts(sources []Source) []string {
 	var doubts []string
+	rest := "price"
 	for _, s := range sources {
-		if s.Basis != Unconfirmed && s.Basis != Assumed {
-			continue
+		if s.Basis == Unconfirmed || s.Basis == Assumed {
+			doubts = append(doubts, cmp.Or(strings.Join(s.Covers, ", "), rest)+" "+string(s.Basis))
 		}
-		if len(s.Covers) == 0 {
-			doubts = append(doubts, "price "+string(s.Basis))
-		}
-		for _, value := range s.Covers {
-			doubts = append(doubts, value+" "+string(s.Basis))
-		}
+		rest = "other values"
 	}
 	return doubts
 }

@@ -87,7 +87,7 @@ func (e *engine) noteAssumptions(n *notes) {
 		sources []Source
 	}{{m.ID, m.Sources}, {e.embedding.ID, e.embedding.Sources}, {e.reranker.ID, e.reranker.Sources}} {
 		doubts := Doubts(entry.sources)
-		n.assume(len(doubts) > 0, "unconfirmed", "Not all is confirmed for %s: %s.", entry.id, strings.Join(doubts, ", "))
+		n.assume(len(doubts) > 0, "unconfirmed", "Not all is confirmed for %s: %s.", entry.id, strings.Join(doubts, "; "))
 	}
 	n.assume(m.Note != "", "model", "%s: %s", cmp.Or(m.Name, m.ID), m.Note)
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,11 +59,16 @@ func parseFieldNumber(field *calc.Field, text string) (float64, error) {
 	if field.Unit == "percent" {
 		text = strings.TrimSuffix(text, "%")
 	}
+	if field.Kind == calc.Optional && couldBeThousands(text) { // no price is $3,125 a million tokens
+		text += "0"
+	}
 	x, err := ParseNumber(text)
 	if err != nil {
-		return 0, fmt.Errorf("%w: %w", &calc.FieldError{Key: field.Key, Got: text, Want: field.Range()}, err)
+		advice := err.Error()
+		advice = strings.TrimSpace(advice[strings.LastIndexByte(advice, ';')+1:]) // without the text a second time
+		return 0, fmt.Errorf("%w; %s", &calc.FieldError{Key: field.Key, Got: text, Want: field.Range()}, advice)
 	}
-	return x + 0, nil // −0 becomes 0
+	return cmp.Or(x, 0), nil // −0 becomes 0
 }
 
 // FieldText writes one value of a scenario so that SetField reads it back exactly. An unknown key gives "".
@@ -76,7 +82,7 @@ func FieldText(s calc.Scenario, key string) string {
 		return exactNumber(*value)
 	case **float64:
 		if *value != nil {
-			return exactNumber(**value)
+			return strconv.FormatFloat(**value, 'f', -1, 64)
 		}
 	case *string:
 		return *value

@@ -189,6 +189,12 @@ func Payback(p calc.Payback) string {
 		StrategyPhrase(p.From), USD(p.SavedUSDPerMonth), USD(12*p.SavedUSDPerMonth), USD(p.OneOffUSD), Significant(p.Months, 2))
 }
 
+// Index says what retrieval stores.
+func Index(i calc.Index) string {
+	return fmt.Sprintf("Retrieval indexes %s chunks of %s tokens on average (%s at most): %s of vectors, and %s to embed at first.",
+		Int(i.Chunks), Int(i.MeanChunkTokens), Int(i.ChunkTokens), Bytes(i.Bytes), USD(i.FirstUSD))
+}
+
 // SilentFailure says what the bill becomes if the cache stops hitting.
 func SilentFailure(f calc.SilentFailure) string {
 	text := fmt.Sprintf("If caching fails silently, the whole prompt costs %s a month", USD(f.NeverCachedUSD))

@@ -1,0 +1,195 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/calc/catalog"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+// A Calculation is one scenario, priced with no corpus.
+type Calculation struct {
+	Schema int `json:"schema"`
+	calc.Result
+	Scenario calc.Scenario `json:"scenario"`
+	Model    *calc.Model   `json:"model"`
+	Stale    bool          `json:"stale_price,omitempty"` // the model's price is over 90 days old
+}
+
+// Calculate prices a case in full.
+func Calculate(c calc.Case, today time.Time) (*Calculation, error) {
+	result, err := c.Explain()
+	if err != nil {
+		return nil, format.Suggest(err)
+	}
+	if c.Scenario.CorpusTokens == 0 {
+		field, _ := calc.FieldByKey("corpus_tokens")
+		return nil, diag.Problem{
+			Cause: "corpus_tokens must be a whole number from 1 to " + format.Plain(field.Max),
+			Fix:   "give the size of the docs, as in --corpus-tokens 400k, or measure it with ctxcost scan",
+		}
+	}
+	model, err := c.Model()
+	if err != nil {
+		return nil, err
+	}
+	return &Calculation{Schema, result, c.Scenario, model, catalog.Stale(model.Sources[0], today)}, nil
+}
+
+// Warnings lists what would go wrong in the scenario.
+func (c *Calculation) Warnings() []diag.Problem {
+	var warnings []diag.Problem
+	for _, note := range c.Notes {
+		if note.Warning {
+			warnings = append(warnings, diag.Problem{Cause: note.Text})
+		}
+	}
+	if c.Stale {
+		warnings = append(warnings, diag.Problem{
+			Cause: fmt.Sprintf("the price of %s dates from %s, over %d days ago", c.Model.ID, c.Model.Sources[0].Date, catalog.StaleAfterDays),
+			Fix:   "check it, and set it under models in the config if it has changed",
+		})
+	}
+	return warnings
+}
+
+// Tables is the calculation for a reader, the strategies first. With working,
+// it adds each strategy's lines, the rate limits and the factors beside cost.
+func (c *Calculation) Tables(working bool) []table.Table {
+	changes := table.Table{Header: []string{"What would change the answer"}}
+	for _, sentence := range format.Changes(c.Result) {
+		changes.Add(table.Text(sentence))
+	}
+	tables := []table.Table{c.strategyTable(), c.breakEvenTable(), changes, c.conversationTable()}
+	if working {
+		tables = append(tables, c.LineTable(), c.throughputTable(), c.factorTable())
+	}
+	return tables
+}
+
+// strategyTable has a row for each strategy. One that does not fit has no figures.
+func (c *Calculation) strategyTable() table.Table {
+	t := table.Table{Header: []string{"strategy", "fit", "hit rate", "model cost a query", "total a month", "note"}}
+	for _, cost := range c.Strategies {
+		var hitRate, perQuery, perMonth table.Cell
+		if cost.USDPerMonth != nil {
+			hitRate, perMonth = table.Percent(cost.HitRate), table.USD(*cost.USDPerMonth)
+		}
+		if usd := cost.ModelUSDPerQuery; usd != nil {
+			perQuery = table.Number(*usd, format.USDFixed(*usd, 5))
+		}
+		notes := []string{
+			map[bool]string{true: "the verdict"}[cost.ID == c.Verdict.Strategy],
+			map[calc.Reason]string{calc.Permissions: "ruled out by permissions", calc.NotListed: "not on your list"}[cost.RuledOut],
+			cost.Note,
+		}
+		note := strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
+		t.Add(table.Text(cost.ID), table.Text(string(cost.Fit)), hitRate, perQuery, perMonth, table.Text(note))
+	}
+	return t
+}
+
+// LineTable is the working: every strategy's quantities and prices for a month.
+func (c *Calculation) LineTable() table.Table {
+	t := table.Table{Title: "A month, line by line", Header: []string{"strategy", "line", "quantity", "unit", "price", "cost"}}
+	for _, cost := range c.Strategies {
+		for _, line := range cost.Lines {
+			t.Add(table.Text(cost.ID), table.Text(line.Name), table.Number(line.Quantity, format.Fixed(line.Quantity, 3)), table.Text(line.Unit),
+				table.Number(line.Price, format.USDFixed(line.Price, 3)), table.USD(line.USD))
+		}
+	}
+	return t
+}
+
+func (c *Calculation) breakEvenTable() table.Table {
+	t, b := table.Table{Header: []string{"break-even in", "where the two sides trade places"}}, c.BreakEven
+	for _, input := range []struct {
+		key, name string
+		crossings []calc.Crossing
+	}{
+		{"corpus_tokens", "size", b.CorpusTokens}, {"queries_per_day", "traffic", b.QueriesPerDay},
+		{"retrieved_tokens", "retrieved tokens", b.RetrievedTokens}, {"edits_per_day", "edits", b.EditsPerDay},
+	} {
+		for _, sentence := range format.Crossings(b, input.key, input.crossings) {
+			t.Add(table.Text(input.name), table.Text(sentence))
+		}
+	}
+	return t
+}
+
+func (c *Calculation) conversationTable() table.Table {
+	t := table.Table{Title: "Conversations", Header: []string{
+		"strategy", "longest prompt", "overflows at turn", "compactions", "cost a month", "clearings", "cost a month",
+	}}
+	for _, cost := range c.Strategies {
+		if talk := cost.Conversation; talk != nil {
+			overflow := table.Text("never")
+			if talk.OverflowTurn > 0 {
+				overflow = table.Int(talk.OverflowTurn)
+			}
+			t.Add(table.Text(cost.ID), table.Int(int(cost.PromptTokens)), overflow,
+				table.Int(talk.Compactions), table.USD(talk.CompactionUSD), table.Int(talk.Clearings), table.USD(talk.ClearingUSD))
+		}
+	}
+	return t
+}
+
+func (c *Calculation) throughputTable() table.Table {
+	t := table.Table{
+		Title:  "Queries a minute, on the " + c.Scenario.RateTier + " tier",
+		Header: []string{"strategy", "peak", "allowed", "limited by", "minutes of input for a cold request", "spend cap"},
+	}
+	for _, cost := range c.Strategies {
+		limits := cost.Throughput
+		if limits == nil {
+			continue
+		}
+		spendCap := "unknown"
+		if limits.SpendCapUSD > 0 {
+			spendCap = map[bool]string{false: "under ", true: "over "}[limits.OverSpendCap] + format.USD(limits.SpendCapUSD)
+		}
+		t.Add(table.Text(cost.ID), decimals(limits.PeakPerMinute, 1), decimals(limits.MaxPerMinute, 1),
+			table.Text(limits.LimitedBy), decimals(limits.WriteMinutes, 2), table.Text(spendCap))
+	}
+	return t
+}
+
+func decimals(x float64, places int) table.Cell { return table.Number(x, format.Fixed(x, places)) }
+
+func (c *Calculation) factorTable() table.Table {
+	t := table.Table{Title: "Beyond cost", Header: []string{"factor", "favours", "from", "why"}}
+	for _, f := range c.Factors {
+		favours := string(f.Favours) + map[bool]string{true: " (veto)"}[f.Veto]
+		t.Add(table.Text(f.ID), table.Text(favours), table.Text(f.From), table.Text(f.Why))
+	}
+	return t
+}
+
+// Remarks is what follows the tables: payback, risks, assumptions and the price's source.
+func (c *Calculation) Remarks(working bool) (sentences []string) {
+	if c.Payback != nil {
+		sentences = append(sentences, format.Payback(*c.Payback))
+	}
+	if c.SilentFailure != nil {
+		sentences = append(sentences, format.SilentFailure(*c.SilentFailure))
+	}
+	if working {
+		sentences = append(sentences, format.Index(*c.Index))
+	}
+	for _, note := range c.Notes {
+		if !note.Warning {
+			sentences = append(sentences, note.Text)
+		}
+	}
+	source := c.Model.Sources[0]
+	return append(sentences,
+		fmt.Sprintf("Prices of %s: %s, %s.", c.Model.ID, source.Name, cmp.Or(source.Date, "undated")),
+		"Cost only: answer quality is not measured.")
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/calc/catalog"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+// A PriceList is the catalogue as of a day.
+type PriceList struct {
+	Schema int `json:"schema"`
+	calc.Prices
+	Stale []string `json:"stale"` // ids whose price is over 90 days old
+}
+
+// ListPrices lists the entries with the given ids, or all if there are none.
+func ListPrices(all calc.Prices, ids []string, today time.Time) (*PriceList, error) {
+	list := &PriceList{Schema: Schema, Prices: all, Stale: []string{}}
+	if len(ids) > 0 {
+		list.Prices = calc.Prices{Models: []calc.Model{}, Embeddings: []calc.Embedding{}, Rerankers: []calc.Reranker{}}
+	}
+	for _, id := range ids {
+		if m, err := all.Model(id); err == nil {
+			list.Models = append(list.Models, *m)
+		} else if e, err := all.Embedding(id); err == nil && id != calc.None {
+			list.Embeddings = append(list.Embeddings, *e)
+		} else if r, err := all.Reranker(id); err == nil && id != calc.None {
+			list.Rerankers = append(list.Rerankers, *r)
+		} else {
+			known := slices.Concat(all.IDs("model"), all.IDs("embedding"), all.IDs("reranker"))
+			return nil, diag.Problem{Cause: "unknown model " + id, Fix: cmp.Or(diag.DidYouMean(id, known), "ctxcost models lists them all")}
+		}
+	}
+	for id, sources := range list.Sourced() {
+		if catalog.Stale(sources[0], today) {
+			list.Stale = append(list.Stale, id)
+		}
+	}
+	return list, nil
+}
+
+// Table has a row for each entry, and one more for each long-prompt tier.
+// A price that is unknown or not on sale is blank.
+func (l *PriceList) Table() table.Table {
+	t := table.Table{Title: "USD per million tokens", Header: []string{
+		"id", "kind", "input limit", "input", "output", "read", "writes", "checked", "basis", "flags",
+	}}
+	for i := range l.Models {
+		m := &l.Models[i]
+		t.Add(slices.Concat([]table.Cell{table.Text(m.ID), table.Text(catalog.Chat), table.Int(m.InputLimit())}, rateCells(m, m.Rates), l.sourceCells(m.ID, m.Sources))...)
+		if m.Tier != nil {
+			tier := []table.Cell{table.Text(m.ID), table.Text("past " + format.Compact(m.Tier.Above)), {}}
+			t.Add(slices.Concat(tier, rateCells(m, m.Tier.Rates), make([]table.Cell, 3))...)
+		}
+	}
+	for _, e := range l.Embeddings {
+		t.Add(append([]table.Cell{table.Text(e.ID), table.Text(catalog.Embedding), limitCell(e.MaxInput), priceCell(&e.Input), {}, {}, {}}, l.sourceCells(e.ID, e.Sources)...)...)
+	}
+	for _, r := range l.Rerankers {
+		price := priceCell(&r.Input)
+		if r.PerThousand > 0 {
+			price = table.Text(format.Price(r.PerThousand) + "/1k searches")
+		}
+		t.Add(append([]table.Cell{table.Text(r.ID), table.Text(catalog.Reranker), {}, price, {}, {}, {}}, l.sourceCells(r.ID, r.Sources)...)...)
+	}
+	return t
+}
+
+func priceCell(usd *float64) table.Cell {
+	if usd == nil {
+		return table.Cell{}
+	}
+	return table.Number(*usd, format.USDFixed(*usd, 3))
+}
+
+func limitCell(tokens int) table.Cell {
+	if tokens == 0 {
+		return table.Cell{}
+	}
+	return table.Int(tokens)
+}
+
+func rateCells(m *calc.Model, r calc.Rates) []table.Cell {
+	var writes []string
+	for _, l := range slices.Sorted(maps.Keys(r.Write)) {
+		writes = append(writes, l.String()+" "+format.Price(r.Write[l]))
+	}
+	if m.ImplicitCache {
+		writes = append(writes, "automatic")
+	}
+	if m.Storage != nil {
+		writes = append(writes, format.Price(*m.Storage)+"/hour")
+	}
+	return []table.Cell{priceCell(&r.Input), priceCell(&r.Output), priceCell(r.Read), table.Text(strings.Join(writes, ", "))}
+}
+
+func (l *PriceList) sourceCells(id string, sources []calc.Source) []table.Cell {
+	flags := calc.Doubts(sources)
+	if slices.Contains(l.Stale, id) {
+		flags = slices.Insert(flags, 0, "stale")
+	}
+	return []table.Cell{table.Text(cmp.Or(sources[0].Date, "undated")), table.Text(string(sources[0].Basis)), table.Text(strings.Join(flags, "; "))}
+}
+
+// ValueTable has a row for every value of every entry, with its source.
+func (l *PriceList) ValueTable() table.Table {
+	t := table.Table{Header: []string{"id", "key", "value", "basis", "checked", "source"}}
+	for id, sources := range l.Sourced() {
+		for _, v := range catalog.Values(l.Prices, id) {
+			source, checked := v.SourceAmong(sources), ""
+			if checked = source.Date; source.Date == sources[0].Date && slices.Contains(l.Stale, id) {
+				checked += " (stale)"
+			}
+			t.Add(table.Text(id), table.Text(v.Key), table.Text(v.Text), table.Text(string(source.Basis)), table.Text(checked), table.Text(strings.TrimSpace(source.Name+" "+source.URL)))
+		}
+	}
+	return t
+}
+
+// Notes is what else there is to know of the models.
+func (l *PriceList) Notes() (notes []string) {
+	for i := range l.Models {
+		if m := &l.Models[i]; m.Note != "" {
+			notes = append(notes, m.ID+": "+m.Note)
+		}
+	}
+	return notes
+}
