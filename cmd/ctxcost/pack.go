@@ -1,5 +1,84 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
 
-func newPackCommand() *cobra.Command { return &cobra.Command{Use: "pack"} }
+	"github.com/spf13/cobra"
+
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+func newPackCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pack [DIR...]",
+		Short: "Write a partition's exact prefix, or a request that caches it",
+		Long: `Pack writes the prefix that the report priced to standard output, as text or as a
+Messages API request. Its SHA-256 and the usage to expect go to standard error.`,
+		Example: "  ctxcost pack docs --partition dir:guides > prefix.txt\n" +
+			"  ctxcost pack docs --layout --format request --question 'How do refunds work?' > request.json",
+	}
+	var o analyze.PackOptions
+	flags := cmd.Flags()
+	addLayoutFlags(cmd, &o.Partition)
+	form := addChoice(cmd, "format", "text", "The bare prefix, or a Messages API request body.", "text", "request")
+	drop := addChoice(cmd, "drop-duplicates", "", "Keep one file of each text or, with =near, of each group of near-duplicates.", "exact", "near")
+	flags.Lookup("drop-duplicates").NoOptDefVal = "exact"
+	flags.BoolVar(&o.Layout, "layout", false, "Order the files and place breakpoints as ctxcost layout saved them.")
+	flags.BoolVar(&o.Force, "force", false, "Write a prefix that does not fit the model.")
+	flags.StringVar(&o.Question, "question", "What do these documents cover?", "The request's question.")
+	flags.StringVar(&o.Instructions, "instructions", "", "A `file` of instructions to put ahead of the prefix in the request.")
+	flags.IntVar(&o.MaxTokens, "max-tokens", 4096, "The request's max_tokens. 0 only warms the cache.")
+	flags.StringSliceVar(&o.Lifetimes, "ttl", nil, "The breakpoints' `lifetimes`, such as 1h or 1h,5m; the last repeats. By default, the cheapest for your traffic.")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		o.Request, o.DropDuplicates = *form == "request", *drop
+		for _, name := range []string{"question", "instructions", "max-tokens", "ttl"} {
+			if flags.Changed(name) && !o.Request {
+				return fmt.Errorf("--%s is part of a request; add --format request", name)
+			}
+		}
+		return withProject(cmd, dirs, analyze.Needs{}, func(_ *config.Config, project *analyze.Project) error {
+			packed, err := project.Pack(cmd.Context(), cmd.OutOrStdout(), o)
+			if err != nil {
+				return err
+			}
+			for _, line := range packed.Lines() {
+				note(cmd, line)
+			}
+			return nil
+		})
+	}
+	return cmd
+}
+
+func newLayoutCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "layout [DIR...]",
+		Short: "Choose and save cache breakpoints that survive edits",
+		Long: `Layout orders a partition's files from stable to volatile by their git history,
+places the cache breakpoints, and saves the result for ctxcost pack --layout.
+A saved layout is kept, since a new order rewrites the whole cache.`,
+		Example: "  ctxcost layout docs\n  ctxcost layout docs --partition dir:guides --reserved-breakpoints 1 --replace",
+	}
+	var id string
+	addLayoutFlags(cmd, &id)
+	form := addFormat(cmd)
+	replace := cmd.Flags().Bool("replace", false, "Choose again, even if a layout is saved.")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		return withProject(cmd, dirs, analyze.Needs{}, func(_ *config.Config, project *analyze.Project) error {
+			layout, err := project.SaveLayout(cmd.Context(), id, *replace)
+			if err != nil {
+				return err
+			}
+			return emit(cmd, *form, result{data: layout, above: layout.Summary(), tables: []table.Table{layout.Table()}})
+		})
+	}
+	return cmd
+}
+
+func addLayoutFlags(cmd *cobra.Command, partition *string) {
+	addCorpusFlags(cmd)
+	config.AddFlags(cmd.Flags(), "layout.reserved_breakpoints")
+	cmd.Flags().StringVar(partition, "partition", "", "The partition's `id`, as ctxcost scan lists it. By default, the headline.")
+}

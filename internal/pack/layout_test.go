@@ -92,7 +92,9 @@ func TestTrialDoesNotSeeTheEditsItIsJudgedOn(t *testing.T) {
 		touching("a/x.md"), touching("a/x.md"), touching("a/x.md"),
 		touching("b/y.md"), touching("b/gone.md"), {Paths: []string{"c/new.md"}, Added: []string{"c/new.md"}},
 	}
-	assert.Equal(t, []Segment{{1, 1000, 2}, {2, 2000, 3}}, Trial(files, edits, Limits{Breakpoints: 4}))
+	segments, replayed := Trial(files, edits, Limits{Breakpoints: 4})
+	assert.Equal(t, edits[3:], replayed)
+	assert.Equal(t, []Segment{{1, 1000, 2}, {2, 2000, 3}}, segments)
 }
 
 func readTSV(t *testing.T, name string) [][]string {
@@ -136,7 +138,8 @@ func TestRealHistoriesOutOfSample(t *testing.T) {
 		atLeast      float64
 	}{{"hugo-docs", "", 0.40}, {"otel", "en/", 0.55}} {
 		files, edits := realHistory(t, c.tree, c.folder)
-		spared := SparedShare(Trial(files, edits, Limits{MaxBreakpoints, 512}), len(edits)-len(edits)/2)
+		segments, replayed := Trial(files, edits, Limits{MaxBreakpoints, 512})
+		spared := SparedShare(segments, len(replayed))
 		t.Logf("%s %s: %d edits, %.1f%% fewer tokens rewritten", c.tree, c.folder, len(edits), 100*spared)
 		assert.GreaterOrEqual(t, spared, c.atLeast)
 	}

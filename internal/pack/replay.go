@@ -38,9 +38,9 @@ func (l Layout) Replay(files []File, edits []history.Edit, limits Limits) []Segm
 // Trial chooses a layout from the older half of edits and replays the newer
 // half on it, which is what to expect of a layout chosen today. Replaying the
 // edits that a layout was fitted to would flatter it.
-func Trial(files []File, edits []history.Edit, limits Limits) []Segment {
+func Trial(files []File, edits []history.Edit, limits Limits) (segments []Segment, newer []history.Edit) {
 	older, newer := edits[:len(edits)/2], edits[len(edits)/2:]
-	return Choose(filesBefore(files, newer), older, limits).Replay(files, newer, limits)
+	return Choose(filesBefore(files, newer), older, limits).Replay(files, newer, limits), newer
 }
 
 // filesBefore undoes what edits added and removed. A file that is gone is given the mean size.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/unicode/norm"
@@ -63,5 +64,8 @@ func (s Saved) Save(name string) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(name, bytes.NewReader(append(text, '\n')))
+	if err := atomic.WriteFile(name, bytes.NewReader(append(text, '\n'))); err != nil {
+		return err
+	}
+	return os.Chmod(name, 0o644) // it starts as a private temporary file
 }

@@ -5,7 +5,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"math"
 
 	"github.com/ctxcost/ctxcost/calc"
@@ -63,10 +62,10 @@ func Cheapest(whole calc.Case, root *Node, o Options) (cheapest, withoutRetrieva
 				continue
 			}
 			nodes := option.appendPrefixes(nil)
-			if len(nodes)+retrieval < 2 {
+			plan := p.plan(nodes, retrieval == someRetrieval)
+			if len(nodes)+retrieval < 2 || math.IsInf(plan.USD, 1) {
 				continue
 			}
-			plan := p.plan(nodes, retrieval == someRetrieval)
 			if cheapest == nil || plan.USD < cheapest.USD {
 				cheapest = plan
 			}
@@ -159,7 +158,7 @@ func (p *pricer) plan(nodes []*Node, retrieval bool) *Plan {
 	return plan
 }
 
-// routerUSD prices one uncached call at the start of each conversation.
+// routerUSD prices one uncached call at the start of each conversation. It is +Inf if the question does not fit.
 func (p *pricer) routerUSD(parts int) float64 {
 	s, router := p.whole.Scenario, calc.Case{Scenario: calc.DefaultScenario(), Prices: p.whole.Prices}
 	r := &router.Scenario
@@ -168,9 +167,8 @@ func (p *pricer) routerUSD(parts int) float64 {
 	r.CorpusTokens, r.InstructionTokens = float64(parts*routerTokensPerPart), routerInstructionTokens
 	r.QuestionTokens, r.AnswerTokens = s.QuestionTokens, routerAnswerTokens
 	cost, err := router.Cost(calc.Uncached, p.load)
-	if cost.USDPerMonth == nil {
-		p.err = cmp.Or(p.err, err, errors.New("a question is too long for the router model "+p.RouterModel))
-		return 0
+	if p.err = cmp.Or(p.err, err); cost.USDPerMonth == nil {
+		return math.Inf(1)
 	}
 	return *cost.USDPerMonth
 }

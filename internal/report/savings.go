@@ -101,7 +101,7 @@ type Plan struct {
 	MisrouteUSD float64 `json:"misroute_usd"`
 	FixedUSD    float64 `json:"fixed_usd"` // the vector store's fee, due while any part uses it
 
-	RetrievalUSD   float64  `json:"retrieval_usd"`              // retrieval for everything, to compare
+	RetrievalUSD   *float64 `json:"retrieval_usd,omitempty"`    // retrieval for everything, to compare
 	NoRetrievalUSD *float64 `json:"no_retrieval_usd,omitempty"` // the cheapest plan with no vector store, if there is one
 }
 
@@ -130,8 +130,10 @@ func (p PlanPart) Name() string {
 
 // Summary compares the plan with retrieval for everything, and states what it assumes.
 func (p Plan) Summary() string {
-	summary := fmt.Sprintf("The cheapest split has %s and costs %s a month, against %s with retrieval for everything.",
-		format.Plural(len(p.Parts), "part"), format.USD(p.USDPerMonth), format.USD(p.RetrievalUSD))
+	summary := fmt.Sprintf("The cheapest split has %s and costs %s a month.", format.Plural(len(p.Parts), "part"), format.USD(p.USDPerMonth))
+	if p.RetrievalUSD != nil {
+		summary += fmt.Sprintf(" Retrieval for everything costs %s.", format.USD(*p.RetrievalUSD))
+	}
 	if p.NoRetrievalUSD != nil && *p.NoRetrievalUSD > p.USDPerMonth {
 		summary += fmt.Sprintf(" Leaving the vector store altogether would cost %s.", format.USD(*p.NoRetrievalUSD))
 	}

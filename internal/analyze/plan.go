@@ -1,0 +1,160 @@
+package analyze
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/plan"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+// addPlan reports the cheapest split of the whole corpus, unless one prompt for all of it is cheaper still.
+func (p *Project) addPlan(s *Survey, r *report.Report) error {
+	all := &r.Partitions[0]
+	whole, err := r.Case(all, "")
+	if err != nil {
+		return err
+	}
+	shares, err := p.trafficShares(s)
+	if err != nil {
+		return err
+	}
+	tree := planTree{Project: p, survey: s, report: r, shares: shares, children: subdivisions(s), parts: map[*plan.Node]report.PlanPart{}}
+	cheapest, noRetrieval, err := plan.Cheapest(whole, tree.grow(0, whole.Scenario.EditsPerDay),
+		plan.Options{RouterModel: p.Plan.RouterModel, MisrouteShare: p.Plan.MisrouteShare, MaxPrefixes: p.Plan.MaxPrefixes})
+	if cheapest == nil || err != nil {
+		return err
+	}
+	before := billOf(whole, all.Result)
+	saved := before.USDPerMonth - cheapest.USD
+	if saved <= 0 && calc.SideOf(before.Strategy) == calc.LongContext {
+		return nil
+	}
+	routed := tree.describe(cheapest)
+	if noRetrieval != nil {
+		routed.NoRetrievalUSD = new(format.Stable(noRetrieval.USD))
+	}
+	if r.Savings.Plan = routed; saved > 0 {
+		r.Savings.Ranked = append(r.Savings.Ranked, report.Saving{
+			Kind: "plan", Title: "Route queries among " + format.Plural(len(routed.Parts), "part"), Advice: routed.Summary(),
+			Partition: all.ID, Strategy: before.Strategy, USDPerMonth: format.Stable(saved),
+			Before: before, After: report.Bill{Tokens: before.Tokens, Fit: before.Fit, Strategy: "plan", USDPerMonth: routed.USDPerMonth},
+		})
+	}
+	return nil
+}
+
+// trafficShares gives each document its share of the queries.
+func (p *Project) trafficShares(s *Survey) ([]float64, error) {
+	var claims []plan.Claim
+	for _, id := range slices.Sorted(maps.Keys(p.Plan.Shares)) {
+		index, err := s.Index(id)
+		if err != nil {
+			return nil, fmt.Errorf("plan.shares: %w", err)
+		}
+		claims = append(claims, plan.Claim{Docs: s.Partitions[index].Docs, Share: p.Plan.Shares[id]})
+	}
+	sizes := make([]int, len(s.Documents))
+	for i := range s.Documents {
+		sizes[i] = s.Documents[i].Wrapped[p.Tokenizer].Tokens
+	}
+	return plan.Shares(sizes, claims), nil
+}
+
+// subdivisions lists, by index, the disjoint partitions directly inside each: languages, then folders.
+func subdivisions(s *Survey) map[partition.Key][]int {
+	multilingual := slices.ContainsFunc(s.Partitions, func(p partition.Partition) bool { return p.Kind == partition.Language })
+	children := map[partition.Key][]int{}
+	for i, part := range s.Partitions {
+		parent := partition.Key{Kind: partition.All}
+		switch {
+		case part.Kind == partition.Language:
+		case part.Kind != partition.Folder || multilingual && part.Language == "":
+			continue
+		case path.Dir(part.Name) != ".":
+			parent = partition.Key{Kind: partition.Folder, Name: path.Dir(part.Name), Language: part.Language}
+		case multilingual:
+			parent = partition.Key{Kind: partition.Language, Language: part.Language}
+		}
+		children[parent] = append(children[parent], i)
+	}
+	return children
+}
+
+// A planTree turns partitions into the nodes of a search, and its result back.
+type planTree struct {
+	*Project
+	survey   *Survey
+	report   *report.Report
+	shares   []float64
+	children map[partition.Key][]int
+	parts    map[*plan.Node]report.PlanPart
+}
+
+// grow makes the node of a partition. Where history does not say how often a
+// piece of it changes, the piece takes its share of the edits by size.
+func (t planTree) grow(index int, editsPerDay float64) *plan.Node {
+	cut := &t.survey.Partitions[index]
+	node, inChild := t.node(cut.Docs, report.PlanPart{Partition: cut.ID}), map[int]bool{}
+	node.EditsPerDay = editsPerDay
+	bySize := func(tokens int) float64 { return editsPerDay * float64(tokens) / float64(node.Corpus.Tokens) }
+	unexplained := editsPerDay
+	for _, child := range t.children[cut.Key] {
+		part := &t.report.Partitions[child]
+		rate := bySize(part.Tokens)
+		if t.report.Origin(part, "edits_per_day") == report.Measured || part.Values["edits_per_day"] != "" {
+			rate = *part.EditsPerDay
+		}
+		node.Children, unexplained = append(node.Children, t.grow(child, rate)), unexplained-rate
+		for _, doc := range t.survey.Partitions[child].Docs {
+			inChild[doc] = true
+		}
+	}
+	if len(inChild) > 0 && len(inChild) < len(cut.Docs) {
+		docs := slices.DeleteFunc(slices.Clone(cut.Docs), func(doc int) bool { return inChild[doc] })
+		loose := t.node(docs, report.PlanPart{Partition: cut.ID, Loose: true})
+		loose.EditsPerDay = max(bySize(loose.Corpus.Tokens), unexplained)
+		node.Children = append(node.Children, loose)
+	}
+	return node
+}
+
+func (t planTree) node(docs []int, part report.PlanPart) *plan.Node {
+	node := &plan.Node{Corpus: corpusOf(t.PrefixCounts(t.survey, docs)[t.Tokenizer])}
+	for _, doc := range docs {
+		node.Share += t.shares[doc]
+	}
+	part.Files, part.Tokens, part.Share = len(docs), node.Corpus.Tokens, format.Stable(node.Share)
+	t.parts[node] = part
+	return node
+}
+
+func (t planTree) describe(chosen *plan.Plan) *report.Plan {
+	all := &t.report.Partitions[0]
+	routed := &report.Plan{
+		SharesBy: "size", RouterModel: t.Plan.RouterModel, MisrouteShare: t.Plan.MisrouteShare, USDPerMonth: format.Stable(chosen.USD),
+		RouterUSD: format.Stable(chosen.RouterUSD), MisrouteUSD: format.Stable(chosen.MisrouteUSD), FixedUSD: chosen.FixedUSD,
+	}
+	if len(t.Plan.Shares) > 0 {
+		routed.SharesBy = "config"
+	}
+	if usd := all.Strategy(calc.RAG).USDPerMonth; usd != nil {
+		routed.RetrievalUSD = new(format.Stable(*usd))
+	}
+	rest := report.PlanPart{Files: all.Files, Tokens: all.Tokens, Strategy: calc.RAG,
+		Share: format.Stable(chosen.RetrievalShare), USDPerMonth: format.Stable(chosen.RetrievalUSD)}
+	for _, prefix := range chosen.Prefixes {
+		part := t.parts[prefix.Node]
+		part.Strategy, part.HitRate, part.USDPerMonth = prefix.Strategy, format.Stable(prefix.HitRate), format.Stable(prefix.USD)
+		routed.Parts, rest.Files, rest.Tokens = append(routed.Parts, part), rest.Files-part.Files, rest.Tokens-part.Tokens
+	}
+	if chosen.Retrieval {
+		routed.Parts = append(routed.Parts, rest)
+	}
+	return routed
+}

@@ -1,0 +1,119 @@
+package analyze
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ctxcost/ctxcost/internal/dupes"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// dupeFiles describes some documents to the duplicate finder, whose indexes are then those of docs.
+func (s *Survey) dupeFiles(docs []int) []dupes.File {
+	files := make([]dupes.File, len(docs))
+	for n, i := range docs {
+		doc := &s.Documents[i]
+		files[n] = dupes.File{Path: doc.Path, Language: s.Places[i].Language, Hash: doc.Hash, Sketch: &doc.Sketch}
+	}
+	return files
+}
+
+// addDuplicates looks at every language, and prices the copies that are in the headline.
+func (p *Project) addDuplicates(s *Survey, b *baseline, savings *report.Savings) error {
+	files := s.dupeFiles(s.Partitions[0].Docs)
+	groups := dupes.Find(files)
+	if len(groups) == 0 {
+		return nil
+	}
+	wasted := func(doc int) report.FileTokens {
+		return report.FileTokens{Path: files[doc].Path, Tokens: s.Documents[doc].Wrapped[p.Tokenizer].Tokens}
+	}
+	usdPerToken := make([]float64, len(files))
+	for _, finding := range dupes.Findings(files, groups) {
+		var inHeadline tokens.Counts
+		copies := slices.DeleteFunc(slices.Clone(finding.Files), func(doc int) bool { return !b.holds(doc) })
+		for _, doc := range copies {
+			inHeadline.Add(s.Documents[doc].Wrapped)
+		}
+		saving, err := b.without(p.Counter.Join(inHeadline, len(copies)+1)[p.Tokenizer]) // each copy takes a separator with it
+		if err != nil {
+			return err
+		}
+		for _, doc := range copies {
+			usdPerToken[doc] = saving.USDPerMonth / float64(inHeadline[p.Tokenizer].Tokens)
+		}
+		saving.Kind, saving.Files, saving.Exclude = string(finding.Kind), len(finding.Files), finding.Exclude
+		for _, doc := range finding.Files {
+			saving.Tokens += wasted(doc).Tokens
+		}
+		for _, folder := range finding.Folders {
+			saving.FolderExclude = append(saving.FolderExclude, dupes.FolderGlob(folder))
+		}
+		for _, doc := range finding.Others {
+			saving.FolderLoses = append(saving.FolderLoses, wasted(doc))
+		}
+		saving.Title, saving.Advice = p.describeCopies(finding, saving.Tokens)
+		if elsewhere := len(finding.Files) - len(copies); elsewhere > 0 {
+			saving.Advice += fmt.Sprintf(" The price leaves out the %s in other languages.", format.Plural(elsewhere, "file"))
+		}
+		savings.Ranked = append(savings.Ranked, saving)
+	}
+	for _, group := range groups {
+		listed := report.DuplicateGroup{Keep: files[group.Keep].Path}
+		for _, c := range group.Copies {
+			file := wasted(c.File)
+			file.Similarity = c.Similarity
+			listed.Copies, listed.Tokens = append(listed.Copies, file), listed.Tokens+file.Tokens
+			listed.USDPerMonth = format.Stable(listed.USDPerMonth + usdPerToken[c.File]*float64(file.Tokens))
+		}
+		savings.Duplicates = append(savings.Duplicates, listed)
+	}
+	slices.SortStableFunc(savings.Duplicates, func(a, b report.DuplicateGroup) int { return b.Tokens - a.Tokens })
+	return nil
+}
+
+func (p *Project) describeCopies(finding dupes.Finding, tokens int) (title, advice string) {
+	files, size := len(finding.Files), format.Compact(tokens)+" tokens"
+	switch finding.Kind {
+	case dupes.Exact:
+		return "Exclude " + format.Plural(files, "exact duplicate"), "The very same text stands elsewhere, so " + size + " can go with nothing lost."
+	case dupes.Near:
+		return "Merge or exclude " + format.Plural(files, "near-duplicate"),
+			"They hold " + size + " and differ a little from files that are kept. Read them first: the difference may be the point."
+	}
+	where := format.Plural(len(finding.Folders), "folder")
+	if !p.HideFileNames && len(finding.Folders) == 1 {
+		where = finding.Folders[0]
+	}
+	advice = fmt.Sprintf("%s, with %s, repeat files elsewhere, exactly or nearly.", format.Plural(files, "file"), size)
+	if len(finding.Others) > 0 {
+		advice += fmt.Sprintf(" Excluding everything there is simpler, and drops %s too.", format.Plural(len(finding.Others), "other file"))
+	}
+	return "Exclude the copies in " + where, advice
+}
+
+func (p *Project) addInlineData(s *Survey, b *baseline, savings *report.Savings) error {
+	var all, inHeadline tokens.Count
+	for i := range s.Documents {
+		count := s.Documents[i].InlineData[p.Tokenizer]
+		if count.Tokens == 0 {
+			continue
+		}
+		savings.InlineData = append(savings.InlineData, report.FileTokens{Path: s.Documents[i].Path, Tokens: count.Tokens})
+		if all = all.Add(count); b.holds(i) {
+			inHeadline = inHeadline.Add(count)
+		}
+	}
+	if all.Tokens == 0 {
+		return nil
+	}
+	slices.SortStableFunc(savings.InlineData, func(a, b report.FileTokens) int { return b.Tokens - a.Tokens })
+	saving, err := b.without(inHeadline)
+	saving.Kind, saving.Files, saving.Tokens = "inline-data", len(savings.InlineData), all.Tokens
+	saving.Title = "Move inline data out of " + format.Plural(saving.Files, "file")
+	saving.Advice = "Base64 takes " + format.Compact(all.Tokens) + " tokens, and a model sees no image in it. Save it as files and link to them."
+	savings.Ranked = append(savings.Ranked, saving)
+	return err
+}
