@@ -1,5 +1,78 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
 
-func newAuditCommand() *cobra.Command { return &cobra.Command{Use: "audit"} }
+	"github.com/spf13/cobra"
+
+	"github.com/ctxcost/ctxcost/internal/audit"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+func newAuditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "audit LOG...",
+		Short:   "Price real usage, and explain its cache misses",
+		Example: "  ctxcost audit usage.jsonl\n  ctxcost audit ~/.claude/projects --format json\n  gunzip -c usage.csv.gz | ctxcost audit - --traffic even",
+	}
+	config.AddFlags(cmd.Flags(), "audit.tolerance")
+	config.AddScenarioFlags(cmd.Flags(), false)
+	form := addFormat(cmd)
+	cmd.RunE = func(cmd *cobra.Command, logs []string) error {
+		settings, err := config.Load(cmd.Flags(), nil)
+		if err != nil {
+			return err
+		}
+		if len(logs) > 0 {
+			settings.Audit.Logs = logs
+		} else if len(settings.Audit.Logs) == 0 {
+			return diag.Problem{Cause: "no usage log is named", Fix: "give a file or a folder, or set audit.logs"}
+		}
+		found, warnings, err := settings.RunAudit(cmd.InOrStdin())
+		if warn(cmd, warnings); err != nil {
+			return err
+		}
+		check := report.AuditCheck(found)
+		return emitCheck(cmd, *form, check, struct {
+			verdict
+			*audit.Result
+			Findings []report.Finding `json:"findings,omitempty"`
+		}{verdictOf(check), found, check.Findings})
+	}
+	return cmd
+}
+
+// A verdict opens the JSON of each check.
+type verdict struct {
+	Schema int  `json:"schema"`
+	Passed bool `json:"passed"`
+}
+
+func verdictOf(check report.Check) verdict { return verdict{report.Schema, check.Passed()} }
+
+// emitCheck writes a check, or its data as JSON, and fails if the check did.
+func emitCheck(cmd *cobra.Command, form string, check report.Check, data any) error {
+	r := result{data: data, above: []string{check.Summary}, tables: check.Tables, below: check.Notes}
+	for _, finding := range check.Findings {
+		if r.above = append(r.above, finding.String()); form == "csv" {
+			note(cmd, finding.String())
+		}
+	}
+	if len(r.tables) == 0 {
+		r.tables = []table.Table{{}}
+	}
+	if err := emit(cmd, form, r); err != nil {
+		return err
+	}
+	if check.Config != "" && (form == "table" || form == "markdown") {
+		layout := map[string]string{"table": "\n# %s\n%s", "markdown": "\n%s\n\n```yaml\n%s```\n"}[form]
+		fmt.Fprintf(cmd.OutOrStdout(), layout, "The measured scenario, for "+config.FileName+":", check.Config)
+	}
+	if !check.Passed() {
+		return errCheckFailed
+	}
+	return nil
+}

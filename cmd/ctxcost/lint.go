@@ -1,5 +1,45 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func newLintCommand() *cobra.Command { return &cobra.Command{Use: "lint"} }
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/lint"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+func newLintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "lint REQUEST...",
+		Short:   "Find what defeats the cache in request bodies",
+		Example: "  ctxcost lint request.json\n  ctxcost lint first.json second.json --queries-per-day 5000",
+	}
+	config.AddFlags(cmd.Flags(), "counting")
+	config.AddScenarioFlags(cmd.Flags(), false)
+	form := addFormat(cmd)
+	cmd.RunE = func(cmd *cobra.Command, requests []string) error {
+		settings, err := config.Load(cmd.Flags(), nil)
+		if err != nil {
+			return err
+		}
+		if len(requests) > 0 {
+			settings.Lint.Requests = requests
+		} else if len(settings.Lint.Requests) == 0 {
+			return diag.Problem{Cause: "no request is named", Fix: "give a JSON file or a folder, or set lint.requests"}
+		}
+		found, err := settings.RunLint(cmd.Context(), cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		if *form != "json" {
+			defer warn(cmd, found.Places())
+		}
+		check := report.LintCheck(found)
+		return emitCheck(cmd, *form, check, struct {
+			verdict
+			*lint.Result
+		}{verdictOf(check), found})
+	}
+	return cmd
+}

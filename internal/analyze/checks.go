@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/audit"
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/diag"
@@ -26,21 +25,21 @@ import (
 // addChecks runs each check whose input the settings name.
 func (p *Project) addChecks(ctx context.Context, s *Survey, r *report.Report) error {
 	if len(p.Audit.Logs) > 0 {
-		result, warnings, err := p.RunAudit(p.Base, nil)
+		result, warnings, err := p.RunAudit(nil)
 		if p.warn(warnings...); err != nil {
 			return fmt.Errorf("audit: %w", err)
 		}
 		r.Checks = append(r.Checks, report.AuditCheck(result))
 	}
 	if len(p.Lint.Requests) > 0 {
-		result, err := p.RunLint(ctx, p.Base, nil)
+		result, err := p.RunLint(ctx, nil)
 		if err != nil {
 			return fmt.Errorf("lint: %w", err)
 		}
 		r.Checks = append(r.Checks, report.LintCheck(result))
 	}
 	if p.Eval.Questions != "" {
-		result, err := p.RunEval(s, r)
+		result, err := p.RunEval(ctx, s, r)
 		if err != nil {
 			return fmt.Errorf("eval: %w", err)
 		}
@@ -50,7 +49,11 @@ func (p *Project) addChecks(ctx context.Context, s *Survey, r *report.Report) er
 }
 
 // RunAudit audits the logs that the settings name. The warnings name bad lines, and may come with an error.
-func (s Settings) RunAudit(c calc.Case, stdin io.Reader) (*audit.Result, []diag.Problem, error) {
+func (s Settings) RunAudit(stdin io.Reader) (*audit.Result, []diag.Problem, error) {
+	c, err := s.Case()
+	if err != nil {
+		return nil, nil, err
+	}
 	var log audit.Log
 	if err := readEach(s.Audit.Logs, stdin, log.Read); err != nil {
 		return nil, log.Warnings, err
@@ -64,7 +67,11 @@ func (s Settings) RunAudit(c calc.Case, stdin io.Reader) (*audit.Result, []diag.
 }
 
 // RunLint checks the requests that the settings name. It counts on this machine, whatever the settings say.
-func (s Settings) RunLint(ctx context.Context, c calc.Case, stdin io.Reader) (*lint.Result, error) {
+func (s Settings) RunLint(ctx context.Context, stdin io.Reader) (*lint.Result, error) {
+	c, err := s.Case()
+	if err != nil {
+		return nil, err
+	}
 	options := tokens.Options{Counting: s.Counting, Primary: tokens.ClaudeNew}
 	if s.Counting == "api" {
 		options.Counting = "auto"
@@ -78,7 +85,7 @@ func (s Settings) RunLint(ctx context.Context, c calc.Case, stdin io.Reader) (*l
 }
 
 // RunEval scores the questions that the settings name, on a survey and its priced report.
-func (p *Project) RunEval(s *Survey, r *report.Report) (*eval.Result, error) {
+func (p *Project) RunEval(ctx context.Context, s *Survey, r *report.Report) (*eval.Result, error) {
 	index, err := s.Index(cmp.Or(p.Eval.Partition, s.Headline))
 	if err != nil {
 		return nil, err
@@ -104,7 +111,7 @@ func (p *Project) RunEval(s *Survey, r *report.Report) (*eval.Result, error) {
 			*input = &eval.Input{Name: name, Reader: textfile.NewReader(file)}
 		}
 	}
-	return eval.Run(o)
+	return eval.Run(ctx, o)
 }
 
 // readEach reads files, the JSON and CSV files below folders in order of name, and stdin for "-".

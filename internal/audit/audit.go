@@ -10,7 +10,7 @@ import (
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/modelid"
+	"github.com/ctxcost/ctxcost/internal/format"
 )
 
 // Options says how to price a log and what to expect of it.
@@ -22,10 +22,14 @@ type Options struct {
 
 func (o Options) states(key string) bool { return slices.Contains(o.Stated, key) }
 
+func (o Options) retrieves() bool {
+	return o.states("current_strategy") && o.Case.Scenario.CurrentStrategy == calc.RAG
+}
+
 // A Result is the totals of an audit. It says nothing of any one request.
 type Result struct {
 	Totals
-	Complete bool       `json:"complete"` // no call was unpriced and no line was bad
+	Complete bool       `json:"complete"` // nothing was unpriced and no line was bad
 	Models   []Bill     `json:"models"`   // dearest first
 	Unpriced []Unpriced `json:"unpriced,omitempty"`
 	Misses   []Miss     `json:"misses,omitempty"`
@@ -34,6 +38,7 @@ type Result struct {
 
 	BadLines     int `json:"bad_lines"`
 	Copies       int `json:"copies"`        // records of a call already counted
+	Searching    int `json:"searching"`     // calls with web searches, whose fees are left out
 	PeriodTotals int `json:"period_totals"` // rows that sum many requests, priced at the base tier
 }
 
@@ -72,14 +77,6 @@ type Bill struct {
 	Outlived bool `json:"outlived,omitempty"`
 }
 
-// Unpriced counts calls that the total leaves out.
-type Unpriced struct {
-	Model  string `json:"model"`
-	Reason string `json:"reason"`
-	Calls  int    `json:"calls"`
-	Tokens int64  `json:"tokens"`
-}
-
 // A stream is the requests that share a model's cache, in order of time.
 type stream struct {
 	*meter
@@ -97,16 +94,18 @@ type step struct {
 
 // Audit prices the calls read so far and explains their misses.
 func (l *Log) Audit(o Options) (*Result, error) {
-	if len(l.calls) == 0 {
+	if l.calls.count == 0 {
 		return nil, diag.Problem{Cause: "no usage records were found", Fix: "log each response's model and usage; docs/audit.md lists the formats"}
 	}
 	r := &Result{BadLines: l.badLines, Copies: l.copies, Models: []Bill{}}
 	streams := l.price(r, o)
-	r.Complete = len(r.Unpriced) == 0 && r.BadLines == 0
+	r.USD = format.Stable(r.USD)
+	r.Complete = len(r.Unpriced) == 0 && r.BadLines == 0 && r.Searching == 0
 	for _, s := range streams {
 		s.explain(o.Case.Scenario.FirstTokenSeconds)
 		r.Misses = append(r.Misses, s.misses(o, r.USD)...)
 		r.ColdStarts += s.bill.ColdStarts
+		s.bill.USD = format.Stable(s.bill.USD)
 		r.Models = append(r.Models, s.bill)
 	}
 	if len(streams) == 0 {
@@ -125,8 +124,8 @@ func (l *Log) Audit(o Options) (*Result, error) {
 func (l *Log) price(r *Result, o Options) []*stream {
 	meters, errs := make([]*meter, len(l.models)), make([]error, len(l.models))
 	streams, counts := make([]*stream, len(l.models)), make([]int, len(l.models))
-	for i := range l.calls {
-		counts[l.calls[i].model]++
+	for i := range l.calls.count {
+		counts[l.calls.at(i).model]++
 	}
 	byID := map[string]*stream{}
 	for i, logged := range l.models {
@@ -137,38 +136,34 @@ func (l *Log) price(r *Result, o Options) []*stream {
 			byID[m.ID] = streams[i]
 		}
 	}
-	unpriced := map[Unpriced]*Unpriced{}
-	for i := range l.calls {
-		c := &l.calls[i]
+	unpriced := unpricedCalls{}
+	for i := range l.calls.count {
+		c := l.calls.at(i)
 		charge, err := calc.Charge{}, errs[c.model]
 		if m := meters[c.model]; err == nil {
 			charge, err = m.charge(m.tokens(c), c)
 		}
-		r.add(c, charge.Total())
-		if c.kind == periodTotal {
-			r.PeriodTotals++
-		}
-		if err == nil {
+		if r.add(c, charge.Total()); err == nil {
 			streams[c.model].add(c, charge.Total())
-			continue
+		} else {
+			unpriced.add(l.models[c.model], err, c)
 		}
-		key := Unpriced{Model: l.models[c.model], Reason: err.Error()}
-		if unpriced[key] == nil {
-			unpriced[key] = &Unpriced{Model: shorten(modelid.Bare(key.Model)), Reason: key.Reason}
-		}
-		unpriced[key].Calls++
-		unpriced[key].Tokens += c.prompt() + c.output
 	}
-	for _, u := range unpriced {
-		r.Unpriced = append(r.Unpriced, *u)
-	}
-	slices.SortFunc(r.Unpriced, func(a, b Unpriced) int {
-		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Reason, b.Reason))
-	})
+	r.Unpriced = unpriced.sorted()
 	maps.DeleteFunc(byID, func(_ string, s *stream) bool { return s.bill.Totals == Totals{} })
 	return slices.SortedFunc(maps.Values(byID), func(a, b *stream) int {
 		return cmp.Or(cmp.Compare(b.bill.USD, a.bill.USD), cmp.Compare(a.ID, b.ID))
 	})
+}
+
+func (r *Result) add(c *call, usd float64) {
+	r.Totals.add(c, usd)
+	if c.kind == periodTotal {
+		r.PeriodTotals++
+	}
+	if c.searched {
+		r.Searching++
+	}
 }
 
 func (s *stream) add(c *call, usd float64) {
@@ -179,38 +174,4 @@ func (s *stream) add(c *call, usd float64) {
 	if c.kind == request {
 		s.requests = append(s.requests, step{call: c, usd: usd})
 	}
-}
-
-// shorten keeps a misplaced prompt out of a published list of models.
-func shorten(name string) string {
-	letters := []rune(name)
-	return string(letters[:min(len(letters), 60)])
-}
-
-// Latency is how long the main model's requests took.
-type Latency struct {
-	Measure    string  `json:"measure"` // "first token" or "whole response"
-	Hit        bool    `json:"hit"`
-	Requests   int     `json:"requests"`
-	P50Seconds float64 `json:"p50_seconds"`
-	P95Seconds float64 `json:"p95_seconds"`
-}
-
-func (s *stream) latency() []Latency {
-	var rows []Latency
-	for i, measure := range []string{"first token", "whole response"} {
-		for _, hit := range []bool{true, false} {
-			var millis []int32
-			for _, r := range s.requests {
-				if seconds := [...]float32{r.firstTokenSeconds, r.seconds}[i]; seconds > 0 && !r.ping && (r.outcome == Hit) == hit {
-					millis = append(millis, int32(seconds*1000+0.5))
-				}
-			}
-			if slices.Sort(millis); len(millis) > 0 {
-				rank := func(percent int) float64 { return float64(millis[(len(millis)*percent+99)/100-1]) / 1000 }
-				rows = append(rows, Latency{measure, hit, len(millis), rank(50), rank(95)})
-			}
-		}
-	}
-	return rows
 }

@@ -26,6 +26,7 @@ type decoder struct {
 	root    path
 	line    int
 	entries []entry
+	spare   []record // reused by passes
 }
 
 // deepest bounds how far objects and lists are followed. OTLP needs four levels.
@@ -126,8 +127,9 @@ func (d *decoder) add(r *record) {
 		return
 	}
 	first := len(d.entries)
-	for i, pass := range d.passes(r) {
-		e, err := pass.entry(i)
+	passes := d.passes(r)
+	for i := range passes {
+		e, err := passes[i].entry(i)
 		if err != nil {
 			d.entries = d.entries[:first]
 			d.reject(err)
@@ -141,7 +143,7 @@ func (d *decoder) add(r *record) {
 // passes lists the record's own usage first, then what was billed beside it. Where usage.iterations
 // itemises a call, it replaces the totals, which leave out compaction and advisors.
 func (d *decoder) passes(r *record) []record {
-	var passes []record
+	passes := d.spare[:0]
 	gjson.Parse(r.text[iterationsField]).ForEach(func(_, iteration gjson.Result) bool {
 		pass := r.withoutCounts()
 		pass.walk(iteration, &d.root, 0)
@@ -151,14 +153,16 @@ func (d *decoder) passes(r *record) []record {
 		}
 		return true
 	})
-	if passes == nil {
+	if len(passes) == 0 {
 		passes = append(passes, *r)
 	}
+	passes[0].text[searchField] = r.text[searchField]
 	if input := r.text[compactionInputField]; input != "" {
 		pass := r.withoutCounts()
 		pass.text[inputField], pass.text[outputField] = input, r.text[compactionOutputField]
 		passes = append(passes, pass)
 	}
+	d.spare = passes
 	return passes
 }
 

@@ -33,6 +33,7 @@ type call struct {
 	kind              callKind
 	terms             terms
 	itemised          bool // from usage.iterations, and so final
+	searched          bool // the vendor also charges for each web search
 	unsplit           bool // the log does not say which lifetime was written
 }
 
@@ -45,7 +46,7 @@ const (
 )
 
 // terms are what a call was billed under, beside its model.
-type terms struct{ batch, fast, us, global bool }
+type terms struct{ batch, fast, priority, us, global bool }
 
 // An entry is a decoded call that has yet to join the log, or the reason that a line gave none.
 type entry struct {
@@ -64,11 +65,13 @@ func (r *record) entry(pass int) (entry, error) {
 	u, unsplit, err := r.usage()
 	e := entry{modelName: r.text[modelField], timeText: cmp.Or(r.text[periodField], r.text[timeField])}
 	e.usage, e.unsplit, e.itemised = u, unsplit, len(r.text[iterationsField]) > len("[]")
+	e.searched = strings.Trim(r.text[searchField], "0.") != ""
 	e.terms = terms{
-		batch:  strings.EqualFold(r.text[tierField], "batch"),
-		fast:   strings.EqualFold(r.text[speedField], "fast"),
-		us:     strings.EqualFold(r.text[regionField], "us"),
-		global: strings.EqualFold(r.text[regionField], "global"),
+		batch:    strings.EqualFold(r.text[tierField], "batch") || strings.EqualFold(r.text[tierField], "flex"),
+		priority: strings.EqualFold(r.text[tierField], "priority") || strings.EqualFold(r.text[tierField], "fast"),
+		fast:     strings.EqualFold(r.text[speedField], "fast"),
+		us:       strings.EqualFold(r.text[regionField], "us"),
+		global:   strings.EqualFold(r.text[regionField], "global"),
 	}
 	if session := r.text[sessionField]; session != "" {
 		e.session = uint32(maphash.Comparable(seed, [2]string{session, r.text[agentField]}))
@@ -100,6 +103,9 @@ func (r *record) identity() [5]string {
 }
 
 func (r *record) usage() (_ usage, unsplit bool, _ error) {
+	if r.text[kindField] == "message_delta" {
+		return usage{}, false, diag.Problem{Cause: "an event of a stream does not say which call it ends", Fix: "log the final message"}
+	}
 	var n [modelField]int64
 	for f := inputField; f < modelField; f++ {
 		var err error

@@ -25,6 +25,7 @@ const (
 	toolPromptField // and these out of its prompt
 	compactionInputField
 	compactionOutputField
+	searchField
 
 	modelField
 	idField
@@ -67,6 +68,7 @@ func names() map[field]string {
 		toolPromptField:        "toolUsePromptTokenCount",
 		compactionInputField:   "compaction.input_tokens",
 		compactionOutputField:  "compaction.output_tokens",
+		searchField:            "server_tool_use.web_search_requests web_search_requests",
 		modelField:             "modelVersion gen_ai.response.model model gen_ai.request.model request.model model_name model_id",
 		idField:                "responseId gen_ai.response.id message_id id request_id spanId",
 		sessionField:           "session_id gen_ai.conversation.id conversation_id",

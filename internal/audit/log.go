@@ -21,12 +21,30 @@ const mostWarnings = 20
 type Log struct {
 	Warnings []diag.Problem
 
-	calls      []call
+	calls      calls
 	byID       map[uint64]uint32 // index into calls
 	models     []string          // as logged
 	modelIndex map[string]uint32
 	copies     int
 	badLines   int
+}
+
+// calls grow a page at a time: a slice of a million would be copied many times over.
+type calls struct {
+	pages []*[pageCalls]call
+	count uint32
+}
+
+const pageCalls = 1024
+
+func (c *calls) at(i uint32) *call { return &c.pages[i/pageCalls][i%pageCalls] }
+
+func (c *calls) add(next call) {
+	if c.count%pageCalls == 0 {
+		c.pages = append(c.pages, new([pageCalls]call))
+	}
+	*c.at(c.count) = next
+	c.count++
 }
 
 // A source is one file being read into a Log.
@@ -61,7 +79,7 @@ func (l *Log) Read(name string, r io.Reader) error {
 func (s *source) settleTimes() error {
 	times, err := s.times.All()
 	for i, at := range times {
-		c := &s.calls[s.timed[i]]
+		c := s.calls.at(s.timed[i])
 		if s.times.DatesOnly() && c.kind == request { // no use for minutes-long lifetimes
 			continue
 		}
@@ -218,8 +236,8 @@ func (s *source) add(e *entry) error {
 	if i, seen := s.byID[e.id]; seen {
 		// A response is logged again as it streams, and again in each transcript that resumes it.
 		s.copies++
-		if first := &s.calls[i]; e.itemised && !first.itemised || e.itemised == first.itemised && e.output > first.output {
-			first.usage, first.itemised, first.unsplit = e.usage, e.itemised, e.unsplit
+		if first := s.calls.at(i); e.itemised && !first.itemised || e.itemised == first.itemised && e.output > first.output {
+			first.usage, first.itemised, first.unsplit, first.searched = e.usage, e.itemised, e.unsplit, e.searched
 		}
 		return nil
 	}
@@ -227,12 +245,12 @@ func (s *source) add(e *entry) error {
 		if err := s.times.Add(e.timeText, e.line); err != nil {
 			return err
 		}
-		s.timed = append(s.timed, uint32(len(s.calls)))
+		s.timed = append(s.timed, s.calls.count)
 	}
 	if e.id != 0 {
-		s.byID[e.id] = uint32(len(s.calls))
+		s.byID[e.id] = s.calls.count
 	}
-	s.calls = append(s.calls, e.call)
+	s.calls.add(e.call)
 	return nil
 }
 

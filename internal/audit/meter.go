@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
@@ -84,7 +85,8 @@ func (m *meter) lifetime(c *call) calc.Lifetime {
 // charge prices some tokens under the terms of a call.
 func (m *meter) charge(u calc.Usage, c *call) (calc.Charge, error) {
 	terms := m.terms
-	terms.Batch, terms.Fast, terms.BaseTier = c.terms.batch, c.terms.fast, c.kind == periodTotal
+	terms.Batch, terms.BaseTier = c.terms.batch, c.kind == periodTotal
+	terms.Fast = c.terms.fast || c.terms.priority && m.Vendor != "anthropic" // Anthropic's is bought ahead, not at a premium
 	terms.Region = m.region(c)
 	return m.Charge(u, terms)
 }
@@ -97,4 +99,34 @@ func (m *meter) region(c *call) string {
 		return "global"
 	}
 	return m.terms.Region
+}
+
+// Unpriced counts calls that the total leaves out.
+type Unpriced struct {
+	Model  string `json:"model"`
+	Reason string `json:"reason"`
+	Calls  int    `json:"calls"`
+	Tokens int64  `json:"tokens"`
+}
+
+// unpricedCalls sums calls by their model as logged, and the reason.
+type unpricedCalls map[[2]string]*Unpriced
+
+func (u unpricedCalls) add(model string, reason error, c *call) {
+	key := [2]string{model, reason.Error()}
+	if u[key] == nil { // the name is published: an account's number or a misplaced prompt is cut from it
+		u[key] = &Unpriced{Model: fmt.Sprintf("%.60s", modelid.Bare(model)), Reason: reason.Error()}
+	}
+	u[key].Calls++
+	u[key].Tokens += c.prompt() + c.output
+}
+
+func (u unpricedCalls) sorted() (list []Unpriced) {
+	for _, sum := range u {
+		list = append(list, *sum)
+	}
+	slices.SortFunc(list, func(a, b Unpriced) int {
+		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Reason, b.Reason), a.Calls-b.Calls)
+	})
+	return list
 }

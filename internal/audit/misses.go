@@ -154,14 +154,13 @@ func (s *stream) misses(o Options, wholeUSD float64) []Miss {
 			s.bill.ColdStarts++
 		}
 	}
-	retrieves := o.states("current_strategy") && calc.SideOf(o.Case.Scenario.CurrentStrategy) == calc.Retrieval
 	var misses []Miss
 	for cause := range causes {
 		miss := sums[cause]
 		miss.Model, miss.Cause = s.ID, cause
 		miss.Serious = cause != FirstUse && miss.Requests*20 > len(s.requests) && miss.ExtraUSD > o.Tolerance*wholeUSD
 		if !cause.usesCache() {
-			miss.Serious = !retrieves && miss.Requests > 1 && (miss.Serious || usd[cause] > wholeUSD/2)
+			miss.Serious = !o.retrieves() && miss.Requests > 1 && (miss.Serious || usd[cause] > wholeUSD/2)
 		}
 		if miss.Requests > 0 {
 			misses = append(misses, miss)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,16 +19,12 @@ type Policy struct {
 
 // Cheapest is the simplest policy within 2% of the lowest cost, as in calc's verdict.
 func (w *Workload) Cheapest() Policy {
-	lowest := w.Policies[0].USD
 	for _, p := range w.Policies {
-		lowest = min(lowest, p.USD)
-	}
-	for _, p := range w.Policies {
-		if p.USD <= 1.02*lowest {
+		if !slices.ContainsFunc(w.Policies, func(other Policy) bool { return 1.02*other.USD < p.USD }) {
 			return p
 		}
 	}
-	return w.Policies[0]
+	return Policy{}
 }
 
 // policies replays the requests with no cache, and under each lifetime on sale, kept warm or not.
@@ -60,10 +57,11 @@ func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Se
 type replay struct {
 	Policy
 	*meter
-	measured calc.Scenario
-	lifetime calc.Lifetime
-	shared   calc.Cache // of the prefix that all requests start with
-	unpriced bool
+	measured  calc.Scenario
+	lifetime  calc.Lifetime
+	shared    calc.Cache // of the prefix that all requests start with
+	unpriced  bool
+	coldInLog bool // the latest cold start really happened, so the log shows when its entry was ready
 
 	conversations map[uint32]*conversation
 	random        *rand.Rand
@@ -134,8 +132,11 @@ func (r *replay) read(next *step, prefix float64) float64 {
 			readable = min(readable, own.sharedTokens)
 		}
 	}
+	if outcome == calc.Idle || outcome == calc.Edited {
+		r.coldInLog = next.outcome != Hit
+	}
 	switch {
-	case outcome == calc.Hit || outcome == calc.Raced && next.session != 0 && next.outcome == Hit:
+	case outcome == calc.Hit || outcome == calc.Raced && r.coldInLog && next.outcome == Hit:
 		r.HitShare++
 		return readable
 	case outcome == calc.Edited && next.outcome == Changed:

@@ -33,20 +33,24 @@ func measureTraffic(times []float64) traffic {
 	idleDays := 0.0
 	if span > secondsPerDay {
 		t.hoursPerDay = busyHours(slots[:], n)
-		t.daysPerWeek, idleDays = busyDays(times, quietestSecond(slots[:]))
+		dayStart := quietestSecond(slots[:])
+		if t.hoursPerDay == 24 {
+			dayStart = math.Mod(afterLongestGap(times), secondsPerDay)
+		}
+		t.daysPerWeek, idleDays = busyDays(times, dayStart)
 	}
 	// The span stops short of the last day's end: by a night, and by the gap before the next arrival.
 	t.days = (span+(24-t.hoursPerDay)*3600)/secondsPerDay - idleDays
 	t.days *= n / (n - 1)
-	if gap, even := evenGap(times); even {
+	// One burst a day is a short working day.
+	starts := burstStarts(times)
+	if gap, even := evenGap(starts); even && gap < secondsPerDay*0.8 {
+		t.kind = calc.TrafficBursts
+		t.schedule(starts, gap, idleDays)
+		t.burstsPerDay = float64(len(starts)) / t.days
+	} else if gap, even := evenGap(times); even {
 		t.kind = calc.TrafficEven
 		t.schedule(times, gap, idleDays)
-	} else if starts := burstStarts(times); len(starts) >= 4 {
-		if gap, even := evenGap(starts); even {
-			t.kind = calc.TrafficBursts
-			t.schedule(starts, gap, idleDays)
-			t.burstsPerDay = float64(len(starts)) / t.days
-		}
 	}
 	return t
 }
@@ -88,6 +92,17 @@ func quietestSecond(slots []float64) float64 {
 	return (math.Atan2(y, x)/(2*math.Pi) + 0.5) * secondsPerDay
 }
 
+// afterLongestGap is where a week begins, if there is a weekend.
+func afterLongestGap(times []float64) float64 {
+	longest := 1
+	for i := 2; i < len(times); i++ {
+		if times[i]-times[i-1] > times[longest]-times[longest-1] {
+			longest = i
+		}
+	}
+	return times[longest]
+}
+
 // busyDays counts the weekdays in use, and the other days between the first arrival and the last.
 func busyDays(times []float64, dayStart float64) (perWeek, idle float64) {
 	const daysPerWeek, enoughToMiss = 7, 8
@@ -118,27 +133,27 @@ func busyDays(times []float64, dayStart float64) (perWeek, idle float64) {
 
 // evenGap returns the median gap, and whether most gaps are near it. Of random arrivals, 7% are.
 func evenGap(times []float64) (gap float64, even bool) {
-	const mostSampled = 10_000
-	var gaps []float64
-	for i := 1; i < len(times); i += 1 + 6*(len(times)/mostSampled/6) { // a stride prime to most burst sizes
-		gaps = append(gaps, times[i]-times[i-1])
+	const fewest, mostSampled = 4, 10_000
+	if len(times) < fewest {
+		return 0, false
+	}
+	gaps := make([]float64, min(len(times)-1, mostSampled))
+	for i := range gaps {
+		gaps[i] = times[i+1] - times[i]
 	}
 	slices.Sort(gaps)
 	gap = gaps[len(gaps)/2]
 	low, _ := slices.BinarySearch(gaps, 0.9*gap)
 	high, _ := slices.BinarySearch(gaps, 1.1*gap)
-	// Evenly spaced queries within short bursts are not even traffic.
-	restarts := len(gaps) - high
-	perDay := float64(restarts) / float64(len(gaps)) * float64(len(times)) / max(1, (times[len(times)-1]-times[0])/secondsPerDay)
-	return gap, gap > 0 && float64(high-low) >= 0.7*float64(len(gaps)) && perDay < max(2, 0.001*float64(len(times)))
+	return gap, gap > 0 && float64(high-low) >= 0.7*float64(len(gaps))
 }
 
-// burstStarts keeps the arrivals that follow a longer gap than the mean.
+// burstStarts keeps the arrivals that follow a gap well over the mean.
 func burstStarts(times []float64) []float64 {
 	mean := (times[len(times)-1] - times[0]) / float64(len(times)-1)
 	starts := []float64{times[0]}
 	for i := 1; i < len(times); i++ {
-		if times[i]-times[i-1] > mean {
+		if times[i]-times[i-1] > 1.5*mean {
 			starts = append(starts, times[i])
 		}
 	}

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ type Workload struct {
 	Billed   Rate     `json:"billed"`
 	Forecast *Rate    `json:"forecast,omitempty"` // nil if calc cannot price the scenario
 	Off      bool     `json:"off"`                // the cost of a query misses the forecast by more than the tolerance
-	Policies []Policy `json:"policies"`           // simplest first
+	Policies []Policy `json:"policies,omitempty"` // simplest first
 }
 
 // A Rate is what the chat model bills for steady use.
@@ -54,12 +53,17 @@ func (s *stream) workload(o Options) (*Workload, error) {
 	traffic := measureTraffic(sum.times)
 	w := &Workload{Model: s.ID, Strategy: s.strategy(requests, sum), Days: traffic.days, Assumed: map[string]any{}}
 	w.Scenario = s.scenario(requests, sum, traffic, o)
+	if w.Strategy == calc.Uncached && o.retrieves() {
+		w.asRetrieval(o)
+	}
 	w.Scenario["current_strategy"] = w.Strategy
 	measured := o.Case.Scenario
 	apply(&measured, w.Scenario)
-	perMonth := measured.QueriesPerDay * measured.DaysPerWeek * 30 / 7
+	perMonth := measured.QueriesPerMonth()
 	w.Billed = Rate{sum.usd / sum.queries, sum.usd / sum.queries * perMonth, sum.hits / sum.queries}
-	w.Policies = s.policies(requests, measured, perMonth/sum.queries)
+	if w.Strategy != calc.RAG { // its prompts share no prefix
+		w.Policies = s.policies(requests, measured, perMonth/sum.queries)
+	}
 	if w.Strategy == calc.CacheImplicit { // its rules are not published, so only the bill can speak for it
 		w.Policies = append(w.Policies, Policy{w.Strategy, sum.usd, w.Billed.USDPerMonth, w.Billed.HitShare})
 	}
@@ -173,7 +177,7 @@ func (s *stream) scenario(requests []step, sum tally, t traffic, o Options) map[
 }
 
 // firstTokenSeconds is the median wait of a cold start where that is logged, else the
-// assumed wait, and in any case no longer than a new entry was seen to take.
+// assumed wait, but no longer than a new entry was seen to take.
 func firstTokenSeconds(requests []step, assumed float64) float64 {
 	var logged []float32
 	var cold *step
@@ -215,34 +219,47 @@ func apply(s *calc.Scenario, values map[string]any) {
 	}
 }
 
+// asRetrieval takes the documents in each prompt for retrieved chunks, which a log alone cannot tell.
+func (w *Workload) asRetrieval(o Options) {
+	s := o.Case.Scenario
+	retrieved := w.Scenario["corpus_tokens"].(float64) + w.Scenario["instruction_tokens"].(float64) - s.InstructionTokens
+	delete(w.Scenario, "corpus_tokens")
+	w.Strategy, w.Scenario["instruction_tokens"], w.Scenario["chunk_tokens"] = calc.RAG, s.InstructionTokens, max(1, math.Round(retrieved/s.TopK))
+	w.Assumed["chunk_tokens"] = s.ChunkTokens
+}
+
 // forecast prices the measured scenario with the user's own assumptions laid over it.
 func (w *Workload) forecast(o Options) error {
-	c, s := o.Case, &o.Case.Scenario
+	const ampleTokens = 1e9 // for retrieval, which costs the same on any corpus larger than its hits
+	c := calc.Case{Scenario: o.Case.Scenario, Prices: o.Case.Prices, Log: o.Case.Log, Corpus: calc.Corpus{Tokens: ampleTokens}}
+	s := &c.Scenario
 	if s.Model != w.Model { // typed prices are another model's
-		c.Scenario.InputPrice, c.Scenario.OutputPrice, c.Scenario.ReadPrice, c.Scenario.ShortWritePrice, c.Scenario.LongWritePrice = nil, nil, nil, nil, nil
+		s.InputPrice, s.OutputPrice, s.ReadPrice, s.ShortWritePrice, s.LongWritePrice = nil, nil, nil, nil, nil
 	}
-	for key, measured := range w.Scenario {
+	for key := range w.Scenario {
+		// The log shows the model and the cache policy, unless the cache was meant to be on and is not.
+		if !o.states(key) || key == "model" || key == "current_strategy" && w.Strategy != calc.Uncached {
+			continue
+		}
 		field, _ := calc.FieldByKey(key)
-		var own any
 		switch addr := field.Addr(s).(type) {
 		case *float64:
-			own = *addr
+			w.Assumed[key] = *addr
 		case *string:
-			own = *addr
+			w.Assumed[key] = *addr
 		}
-		// The log shows the model and the cache policy. Only retrieval looks like no cache at all.
-		if o.states(key) && key != "model" && (key != "current_strategy" || w.Strategy == calc.Uncached) {
-			w.Assumed[key] = own
-		}
-		apply(&c.Scenario, map[string]any{key: cmp.Or(w.Assumed[key], measured)})
 	}
-	c.Corpus, c.Scenario.Strategies = calc.Corpus{}, nil
+	apply(s, w.Scenario)
+	apply(s, w.Assumed)
+	if w.Strategy != calc.RAG {
+		c.Corpus = calc.Corpus{}
+	}
 	result, err := c.Price()
 	if err != nil {
 		return err
 	}
 	if cost := result.Strategy(c.Scenario.CurrentStrategy); cost.ModelUSDPerQuery != nil {
-		w.Forecast = &Rate{*cost.ModelUSDPerQuery, *cost.ModelUSDPerQuery * c.Scenario.QueriesPerDay * c.Scenario.DaysPerWeek * 30 / 7, cost.HitRate}
+		w.Forecast = &Rate{*cost.ModelUSDPerQuery, *cost.ModelUSDPerQuery * c.Scenario.QueriesPerMonth(), cost.HitRate}
 	}
 	return nil
 }

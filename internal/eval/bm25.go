@@ -2,13 +2,14 @@ package eval
 
 import (
 	"cmp"
+	"context"
 	"math"
-	"runtime"
 	"slices"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/parallel"
 )
 
 // The usual constants: how soon repeats of a word stop counting, and how much length counts against a chunk.
@@ -62,13 +63,13 @@ func eachWord(text []byte, visit func(word []byte)) {
 }
 
 // retrieve gives each question the baseline's hits, and returns the chunks of each file.
-func (e *evaluation) retrieve(depth int) (map[*file][]span, error) {
+func (e *evaluation) retrieve(ctx context.Context, depth int) (map[*file][]span, error) {
 	index := bm25{terms: map[string]int32{}}
 	queries := make([][]int32, len(e.questions))
 	for i, q := range e.questions {
 		queries[i] = index.addTerms(q.text)
 	}
-	files, err := e.scanFiles(&index)
+	files, err := e.scanFiles(ctx, &index)
 	if err != nil {
 		return nil, err
 	}
@@ -113,23 +114,19 @@ func (x *bm25) addTerms(text string) (terms []int32) {
 	return slices.Compact(terms)
 }
 
-func (e *evaluation) scanFiles(index *bm25) ([]scanned, error) {
-	files, workers := make([]scanned, len(e.files)), runtime.GOMAXPROCS(0)
-	var group errgroup.Group
-	for worker := range workers {
-		group.Go(func() error {
-			reader, counts := e.Corpus.NewReader(), make([]int32, len(index.terms))
-			for i := worker; i < len(files); i += workers {
-				text, err := reader.Text(e.files[i].Document)
-				if err != nil {
-					return err
-				}
-				files[i] = index.scan(text, e.chunks(e.files[i], text), counts)
-			}
-			return nil
-		})
+func (e *evaluation) scanFiles(ctx context.Context, index *bm25) ([]scanned, error) {
+	files := make([]scanned, len(e.files))
+	readers, counts := make([]*corpus.Reader, parallel.Cores()), make([][]int32, parallel.Cores())
+	for worker := range readers {
+		readers[worker], counts[worker] = e.Corpus.NewReader(), make([]int32, len(index.terms))
 	}
-	return files, group.Wait()
+	return files, parallel.For(ctx, len(readers), len(files), func(worker, i int) error {
+		text, err := readers[worker].Text(e.files[i].Document)
+		if err == nil {
+			files[i] = index.scan(text, e.chunks(e.files[i], text), counts[worker])
+		}
+		return err
+	})
 }
 
 // scan borrows counts, a zero for each term.

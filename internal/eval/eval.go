@@ -4,6 +4,7 @@
 package eval
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
@@ -97,7 +98,7 @@ type noted struct {
 }
 
 // Run reads the inputs and scores them.
-func Run(o Options) (*Result, error) {
+func Run(ctx context.Context, o Options) (*Result, error) {
 	priced, err := o.Case.Explain()
 	if err != nil {
 		return nil, err
@@ -113,7 +114,7 @@ func Run(o Options) (*Result, error) {
 	}
 	e.scored = slices.DeleteFunc(slices.Clone(e.questions), func(q *question) bool { return q.stale })
 	e.Result.Questions, e.Scored = len(e.questions), len(e.scored)
-	chunksOf, err := e.gatherHits()
+	chunksOf, err := e.gatherHits(ctx)
 	if err == nil && o.Grades != nil {
 		err = e.grade()
 	}
@@ -142,7 +143,7 @@ func newEvaluation(o Options, index *calc.Index) *evaluation {
 	return e
 }
 
-func (e *evaluation) gatherHits() (chunksOf map[*file][]span, _ error) {
+func (e *evaluation) gatherHits(ctx context.Context) (chunksOf map[*file][]span, _ error) {
 	if e.Hits != nil {
 		e.Retriever = Own
 		return nil, e.readHits()
@@ -151,7 +152,7 @@ func (e *evaluation) gatherHits() (chunksOf map[*file][]span, _ error) {
 	if e.ByHeading {
 		e.Retriever = HeadingBM25
 	}
-	return e.retrieve(max(usualDepth, e.TopK))
+	return e.retrieve(ctx, max(usualDepth, e.TopK))
 }
 
 func (e *evaluation) grade() error {

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,8 +97,8 @@ func (e *evaluation) questionOf(r row) (*question, error) {
 func (e *evaluation) readHits() error {
 	err := e.Hits.each("id, file and text", func(r row) error {
 		q, err := e.questionOf(r)
-		if err != nil || r.get(fileNames+" "+textNames) == "" { // the retriever found nothing
-			return err
+		if err != nil || r.get(fileNames+" "+textNames) == "" { // the retriever found nothing, unless the row says more
+			return cmp.Or(err, r.unreadHit())
 		}
 		h, err := e.hitOf(q, r)
 		h.rank, _ = strconv.ParseFloat(r.get("rank position"), 64) // without one, hits stay in order
@@ -109,6 +110,17 @@ func (e *evaluation) readHits() error {
 		q.hitsOutside = slices.DeleteFunc(slices.Clone(q.hits), func(h hit) bool { return h.file != nil && h.file.core })
 	}
 	return err
+}
+
+// unreadHit refuses a row that seems to name a hit in some other way, which would pass for an empty one.
+func (r row) unreadHit() error {
+	for _, key := range slices.Sorted(maps.Keys(r.cells)) {
+		names := func(word string) bool { return strings.Contains(key, word) }
+		if r.cells[key] != "" && slices.ContainsFunc([]string{"doc", "chunk", "file", "path", "url", "score"}, names) {
+			return diag.Problem{Cause: fmt.Sprintf("the hit has %.40q, but no file or text", key), Fix: "name them file and text"}
+		}
+	}
+	return nil
 }
 
 // hitOf places a hit by its text, else by its lines, else takes it for the whole file.

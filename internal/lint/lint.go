@@ -6,6 +6,7 @@ package lint
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -46,6 +47,16 @@ type Finding struct {
 	USDPerMonth float64 `json:"usd_per_month,omitempty"` // if every request did this
 }
 
+// Places quotes the text behind each finding that has some. It is for the terminal, and not to publish.
+func (r *Result) Places() (places []diag.Problem) {
+	for _, f := range r.Findings {
+		if f.Excerpt != "" {
+			places = append(places, diag.Problem{File: f.File, Line: f.Line, Cause: fmt.Sprintf("request %d, %s: %s", f.Request, f.Rule, f.Excerpt)})
+		}
+	}
+	return places
+}
+
 // A Linter checks requests in the order that they were sent. It keeps only the latest.
 type Linter struct {
 	Result
@@ -57,7 +68,7 @@ type Linter struct {
 
 // New returns a Linter that prices faults at the case's traffic. The counter must count both Claude tokenizers.
 func New(c calc.Case, counter *tokens.Counter) *Linter {
-	return &Linter{Result: Result{Findings: []Finding{}, QueriesPerMonth: c.Scenario.QueriesPerDay * c.Scenario.DaysPerWeek * 30 / 7}, prices: c, counter: counter, worker: counter.NewWorker()}
+	return &Linter{Result: Result{Findings: []Finding{}, QueriesPerMonth: c.Scenario.QueriesPerMonth()}, prices: c, counter: counter, worker: counter.NewWorker()}
 }
 
 // Read checks each request in a file of UTF-8 JSON: one body, an array, JSON Lines or a batch.

@@ -29,6 +29,11 @@ type Finding struct {
 	Fix   string `json:"fix"`
 }
 
+// String reads "FAIL rule: cause; fix".
+func (f Finding) String() string {
+	return fmt.Sprintf("%s %s: %s; %s.", map[bool]string{true: "FAIL", false: "note"}[f.Fails], f.Rule, f.Cause, f.Fix)
+}
+
 // Passed reports whether no finding fails the check.
 func (c Check) Passed() bool {
 	return !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Fails })

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -73,6 +74,9 @@ func (c *Check) addUnpriced(r *audit.Result) {
 	if c.addTable(t); calls > 0 {
 		c.add("unpriced", false, "no price is known for "+format.Plural(calls, "call"), "add the prices under models in the config; for records without a model, set model")
 	}
+	if r.Searching > 0 {
+		c.add("search-fees", false, "the fees for web searches in "+format.Plural(r.Searching, "call")+" are left out", "add them from the invoice")
+	}
 	if r.BadLines > 0 {
 		c.add("bad-lines", false, format.Plural(r.BadLines, "line")+" could not be read", "mend the lines that ctxcost audit names")
 	}
@@ -133,6 +137,9 @@ func (c *Check) addForecast(w *audit.Workload) {
 		t.Add(table.Text(name), table.Percent(r.HitShare), perQueryCell(&r.USDPerQuery), table.USD(r.USDPerMonth))
 	}
 	add("billed", w.Billed)
+	if w.Scenario["days_per_week"] == 7.0 && w.Days < 7 {
+		c.Notes = append(c.Notes, "The log covers less than a week, so a month takes every day to be like these.")
+	}
 	if w.Forecast == nil {
 		c.addTable(t)
 		c.Notes = append(c.Notes, "There is no forecast: the model does not offer that strategy, or the scenario does not fit its window.")
@@ -143,7 +150,7 @@ func (c *Check) addForecast(w *audit.Workload) {
 	var assumed, wrong []string
 	for _, key := range slices.Sorted(maps.Keys(w.Assumed)) {
 		assumed = append(assumed, key)
-		if w.Assumed[key] != w.Scenario[key] {
+		if !near(w.Assumed[key], w.Scenario[key]) {
 			wrong = append(wrong, fmt.Sprintf("%s is %s, not %s", key, plain(w.Scenario[key]), plain(w.Assumed[key])))
 		}
 	}
@@ -180,6 +187,13 @@ func (c *Check) addPolicies(w *audit.Workload) {
 	if w.Strategy == calc.Uncached {
 		c.Notes = append(c.Notes, "The cached policies assume that all but the question is the same in every request.")
 	}
+}
+
+// near reports whether two values of a scenario are equal, or numbers within 5%.
+func near(a, b any) bool {
+	x, isNumber := a.(float64)
+	y, _ := b.(float64)
+	return a == b || isNumber && math.Abs(x-y) < 0.05*x
 }
 
 func plain(value any) string {

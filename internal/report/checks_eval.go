@@ -80,3 +80,17 @@ func (c *Check) addAccuracy(parts []eval.Accuracy) {
 	}
 	c.addTable(t)
 }
+
+// EvalDetails names the questions that have issues. It is for the terminal, and not to publish.
+func EvalDetails(r *eval.Result) table.Table {
+	t := table.Table{Title: "Questions to look at", Header: []string{"issue", "question", "line", "why"}}
+	shown := map[eval.Issue]int{}
+	for _, d := range r.Details {
+		if shown[d.Issue]++; shown[d.Issue] <= mostRows {
+			t.Add(table.Text(string(d.Issue)), table.Text(d.Question), table.Int(d.Line), table.Text(d.Cause))
+		} else {
+			t.Title = fmt.Sprintf("Questions to look at: up to %d for each issue; --format json has all", mostRows)
+		}
+	}
+	return t
+}
