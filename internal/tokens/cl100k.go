@@ -16,7 +16,7 @@ const (
 	maxRunBytes = 4096
 	sliceBytes  = 1024
 	// sliceMargin is how many tokens one cut can add or take away.
-	sliceMargin = 3
+	sliceMargin = 8
 )
 
 func loadCL100K() *tiktoken.Tiktoken {

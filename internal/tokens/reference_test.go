@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -53,24 +55,26 @@ func useVocab(tb testing.TB) { tb.Setenv("CTXCOST_VOCAB_DIR", testkit.Data(tb, "
 
 func TestRealTrees(t *testing.T) {
 	useVocab(t)
-	exact := newCounter(t, Options{Primary: CL100K}).NewWorker()
-	estimated := newCounter(t, Options{Counting: "estimate"}).NewWorker()
+	exact, estimated := newCounter(t, Options{Primary: CL100K}), newCounter(t, Options{Counting: "estimate"})
 	trees := testkit.Trees
-	if raceDetector {
-		trees = []string{"jekyll"}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		trees = []string{"jekyll", "rust-book"} // all seven would take minutes
 	}
 	for _, name := range trees {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			exactWorker, estimatedWorker := exact.NewWorker(), estimated.NewWorker()
 			var truth, estimate Counts
 			for _, d := range readTree(t, name) {
-				counts, _, err := exact.Count(t.Context(), d.path, d.text)
+				counts, _, err := exactWorker.Count(t.Context(), d.path, d.text)
 				require.NoError(t, err)
 				for tokenizer, want := range d.want {
 					assert.Equal(t, exactly(want), counts[tokenizer], "%s of %s", Tokenizer(tokenizer), d.path)
 				}
 				truth.Add(counts)
-				estimate.Add(estimated.CountLocal(d.text))
+				estimate.Add(estimatedWorker.CountLocal(d.text))
 			}
+			// The fit saw these trees, so this only shows that the costs still belong to the features.
 			for _, tokenizer := range claudeTokenizers {
 				assert.InEpsilon(t, truth[tokenizer].Tokens, estimate[tokenizer].Tokens, 0.025, tokenizer)
 				assertHolds(t, estimate[tokenizer], truth[tokenizer].Tokens)
@@ -103,7 +107,7 @@ func TestRecordedAPICounts(t *testing.T) {
 		var got int
 		if r.Recorded["claude-new"].Frame == 11 {
 			// Opus 4.7 reads a message as if a word and a space came first. The word "a" is one token.
-			got = newWorker.CountLocal(append([]byte("a "), trimLoneSpace(text)...))[ClaudeNew].Tokens - 1
+			got = newWorker.CountLocal(append([]byte("a "), bytes.TrimPrefix(text, []byte(" "))...))[ClaudeNew].Tokens - 1
 		} else {
 			got = newWorker.CountLocal(text)[ClaudeNew].Tokens
 		}
@@ -111,8 +115,6 @@ func TestRecordedAPICounts(t *testing.T) {
 	}
 	assert.Equal(t, 777, records)
 }
-
-func trimLoneSpace(text []byte) []byte { return bytes.TrimPrefix(text, []byte(" ")) }
 
 // BenchmarkTrees is one worker, from cold tables, on all the real trees.
 func BenchmarkTrees(b *testing.B) {

@@ -13,8 +13,8 @@ import (
 	"github.com/ctxcost/ctxcost/internal/tokens/claude"
 )
 
-// VocabDir returns the folder for Claude's vocabulary files: CTXCOST_VOCAB_DIR, or one in the user's cache.
-func VocabDir() (string, error) {
+// vocabDir returns the folder for Claude's vocabulary files: CTXCOST_VOCAB_DIR, or one in the user's cache.
+func vocabDir() (string, error) {
 	if dir := os.Getenv("CTXCOST_VOCAB_DIR"); dir != "" {
 		return dir, nil
 	}
@@ -25,9 +25,9 @@ func VocabDir() (string, error) {
 	return filepath.Join(cache, "ctxcost", "vocab"), nil
 }
 
-// FetchVocab downloads the vocabulary files that VocabDir lacks, from CTXCOST_VOCAB_URL if that is set.
+// FetchVocab downloads the vocabulary files that are missing or damaged, from CTXCOST_VOCAB_URL if that is set.
 func FetchVocab(ctx context.Context) error {
-	dir, err := VocabDir()
+	dir, err := vocabDir()
 	if err != nil {
 		return err
 	}
@@ -39,23 +39,41 @@ func FetchVocab(ctx context.Context) error {
 	return nil
 }
 
-// loadVocab checks the files that the Counter needs, and starts to parse them.
-// If one is absent it loads none, so that Claude's counts share a method.
-func (c *Counter) loadVocab() error {
-	dir, err := VocabDir()
-	if err != nil {
-		return nil //nolint:nilerr // without a cache folder there are no files in it
+// FindVocab returns the folder for the vocabulary files, and whether they are in it. A damaged file is an error.
+func FindVocab() (dir string, present bool, err error) {
+	if dir, err = vocabDir(); err != nil {
+		return "", false, err
 	}
-	var contents [2][]byte
+	contents, err := readVocab(dir, func(Tokenizer) bool { return true })
+	return dir, contents != nil, err
+}
+
+// readVocab returns the wanted files by claude.Generation. If one is absent it
+// returns nil, so that Claude's counts share a method.
+func readVocab(dir string, wanted func(Tokenizer) bool) (contents [][]byte, err error) {
+	contents = make([][]byte, len(claude.Files))
 	for g, file := range claude.Files {
-		if !c.wants(claudeTokenizers[g]) {
+		if !wanted(claudeTokenizers[g]) {
 			continue
 		}
 		if contents[g], err = file.Read(dir); errors.Is(err, fs.ErrNotExist) {
-			return nil
+			return nil, nil
 		} else if err != nil {
-			return fmt.Errorf("%w; run \"ctxcost vocab fetch\" to replace it, or use --counting estimate", err)
+			return nil, fmt.Errorf("%w; run \"ctxcost vocab fetch\" to replace it, or use --counting estimate", err)
 		}
+	}
+	return contents, nil
+}
+
+// loadVocab starts to parse the files that the Counter needs, if they are there.
+func (c *Counter) loadVocab() error {
+	dir, err := vocabDir()
+	if err != nil {
+		return nil //nolint:nilerr // without a cache folder there are no files in it
+	}
+	contents, err := readVocab(dir, c.wants)
+	if contents == nil {
+		return err
 	}
 	c.claude = inBackground(func() (vocabularies claude.Vocabularies) {
 		for g, content := range contents {

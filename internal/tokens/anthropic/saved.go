@@ -84,7 +84,8 @@ func (s *Saved) parse(text []byte) error {
 // isTorn reports whether raw is the beginning of a line that a run did not live to finish.
 func isTorn(raw []byte) bool {
 	opening := []byte(`{"schema":`)
-	return !bytes.HasSuffix(raw, []byte("\n")) && (bytes.HasPrefix(raw, opening) || bytes.HasPrefix(opening, raw))
+	return !json.Valid(raw) && !bytes.HasSuffix(raw, []byte("\n")) &&
+		(bytes.HasPrefix(raw, opening) || bytes.HasPrefix(opening, raw))
 }
 
 // Get returns the saved answer for text, or else calls ask and saves its answer.

@@ -12,20 +12,19 @@ import (
 // A Class is a set of flags, whose meaning is up to the tokenizer.
 type Class uint8
 
-// A Table holds the Class of every character. The four planes that hold letters
-// and digits have an entry each, and the rest share the last.
-type Table [4<<16 + 1]Class
+// A Table holds the Class of every character.
+type Table [unicode.MaxRune + 1]Class
 
 // NewTable returns a Table in which every character has one class.
 func NewTable(class Class) *Table {
 	t := new(Table)
-	t.SetRange(class, 0, rune(len(t)-1))
+	t.SetRange(class, 0, unicode.MaxRune)
 	return t
 }
 
 // SetRange gives a class to the characters from first to last, inclusive.
 func (t *Table) SetRange(class Class, first, last rune) {
-	span := t[first : min(int(last), len(t)-1)+1]
+	span := t[first : last+1]
 	span[0] = class
 	for n := 1; n < len(span); n *= 2 {
 		copy(span[n:], span[:n])
@@ -35,7 +34,7 @@ func (t *Table) SetRange(class Class, first, last rune) {
 // Set gives a class to the characters of some Unicode tables.
 func (t *Table) Set(class Class, tables ...*unicode.RangeTable) {
 	set := func(first, last, stride uint32) {
-		for r := first; r <= last && int(r) < len(t)-1; r += stride {
+		for r := first; r <= last; r += stride {
 			t[r] = class
 		}
 	}
@@ -56,17 +55,14 @@ func (t *Table) At(text []byte, i int) (class Class, next int) {
 		return 0, i
 	}
 	r, size := utf8.DecodeRune(text[i:])
-	return t[min(int(r), len(t)-1)], i + size
+	return t[r], i + size
 }
 
 // Skip returns the end of the run, from i, of characters that have any flag of class.
 func (t *Table) Skip(text []byte, i int, class Class) int {
 	for i < len(text) {
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(text[i:])
-		}
-		if t[min(int(r), len(t)-1)]&class == 0 {
+		r, size := utf8.DecodeRune(text[i:])
+		if t[r]&class == 0 {
 			break
 		}
 		i += size

@@ -100,7 +100,7 @@ func (v *Vocabulary) fewestPieces(stream []byte, scratch *[]int32) int32 {
 	*scratch = slices.Grow((*scratch)[:0], len(stream)+1)
 	rest := (*scratch)[:len(stream)+1] // rest[i] is the cost of stream[i:]
 	rest[len(stream)] = 0
-	for i := len(stream) - 1; i >= 0; i-- {
+	for i := range slices.Backward(stream) {
 		least := rest[i+1]
 		for j, node := i, uint32(root); j < len(stream); j++ {
 			if node = v.child(node, stream[j]); v.trie[node] == 0 {

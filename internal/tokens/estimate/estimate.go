@@ -43,12 +43,13 @@ type Estimator struct {
 	encoder *o200k.Encoder
 	costs   *Costs
 	scripts *chars.Table
-	pieces  *memo.Table[pieceTally]
+	batch   o200k.Batch
+	cache   *memo.Table[cached]
 	terms   []term
 }
 
-// A pieceTally is a Tally made small for the cache.
-type pieceTally struct {
+// A cached is a Tally made small for the cache.
+type cached struct {
 	o200k  int32
 	tokens [3]float32
 	doubt  float32
@@ -57,45 +58,63 @@ type pieceTally struct {
 // New returns an Estimator with an empty cache. With nil costs it counts o200k alone.
 func New(vocabulary *o200k.Vocabulary, costs *Costs) *Estimator {
 	e := &Estimator{encoder: vocabulary.NewEncoder(), costs: costs, scripts: scriptTable()}
-	e.pieces = memo.New(e.tallyPiece)
+	e.cache = memo.New(e.work)
 	return e
 }
 
 // Tally counts text.
-func (e *Estimator) Tally(text []byte) Tally {
-	var exact int
-	var claudeOld, claudeNew, gemini, doubt float64
+func (e *Estimator) Tally(text []byte) (t Tally) {
 	for start := 0; start < len(text); {
-		end := e.encoder.PieceEnd(text, start)
-		piece := e.pieces.Get(text, start, end)
-		exact += int(piece.o200k)
-		claudeOld += float64(piece.tokens[0])
-		claudeNew += float64(piece.tokens[1])
-		gemini += float64(piece.tokens[2])
-		doubt += float64(piece.doubt)
-		start = end
-	}
-	return Tally{exact, [3]float64{claudeOld, claudeNew, gemini}, doubt}
-}
-
-func (e *Estimator) tallyPiece(piece []byte) pieceTally {
-	tokens := e.encoder.Encode(piece)
-	tally := pieceTally{o200k: int32(len(tokens))}
-	if e.costs == nil {
-		return tally
-	}
-	marginPercent := e.describe(piece, tokens)
-	var thousandths [3]int64
-	for _, term := range e.terms {
-		for i, cost := range &e.costs[term.feature] {
-			thousandths[i] += int64(cost) * int64(term.amount)
+		for _, end := range e.encoder.ChunkEnds(text, start, &e.batch) {
+			if end-start <= memo.MaxShortKey {
+				t.addCached(e.cache.Get(text, start, end))
+				start = end
+			}
+			for start < end { // a long chunk seldom comes again, but its pieces may
+				pieceEnd := e.encoder.PieceEnd(text[:end], start)
+				t.addCached(e.cache.Get(text, start, pieceEnd))
+				start = pieceEnd
+			}
 		}
 	}
-	for i, n := range thousandths {
-		tally.tokens[i] = float32(n) / 1000
+	return t
+}
+
+func (t *Tally) addCached(c *cached) {
+	t.O200K += int(c.o200k)
+	t.Tokens[0] += float64(c.tokens[0])
+	t.Tokens[1] += float64(c.tokens[1])
+	t.Tokens[2] += float64(c.tokens[2])
+	t.Doubt += float64(c.doubt)
+}
+
+// work counts text that is not in the cache.
+func (e *Estimator) work(text []byte) (c cached) {
+	for start := 0; start < len(text); {
+		end := e.encoder.PieceEnd(text, start)
+		tokens := e.encoder.Encode(text[start:end])
+		c.o200k += int32(len(tokens))
+		if e.costs != nil {
+			e.addEstimates(&c, text[start:end], tokens)
+		}
+		start = end
 	}
-	tally.doubt = tally.tokens[1] * float32(marginPercent) / 100
-	return tally
+	return c
+}
+
+func (e *Estimator) addEstimates(c *cached, piece []byte, tokens []o200k.Rank) {
+	marginPercent := e.describe(piece, tokens)
+	var thousandths [3]int
+	for _, term := range e.terms {
+		cost := &e.costs[term.feature]
+		thousandths[0] += int(cost[0]) * term.amount
+		thousandths[1] += int(cost[1]) * term.amount
+		thousandths[2] += int(cost[2]) * term.amount
+	}
+	for i, n := range thousandths {
+		c.tokens[i] += float32(n) / 1000
+	}
+	c.doubt += float32(thousandths[1]*marginPercent) / (1000 * 100)
 }
 
 // Features returns how much of each feature text has. It is for the fit.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/bits"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
@@ -35,10 +36,14 @@ const (
 	numLetters = 28               // a to z, any other letter, and the edge of the word
 	numScripts = len(scripts)
 
+	commonBands = 4 // a word in one of these is so common that its spelling says nothing more
+
 	firstCyrillic, numCyrillic = 'а', 48
+	lastCased                  = 0x58f // past Armenian, capitals are too rare to be worth looking for
 )
 
-// The features. A family of them goes by its first index. Those before numUnitFeatures cost about a token each.
+// The features that cost about a token each. A family of features goes by its
+// first index. After any change here, run the fit again.
 const (
 	digits = iota
 	loneSpace
@@ -59,6 +64,7 @@ const (
 	numUnitFeatures      = foreignToken + numScripts
 )
 
+// The features that adjust those.
 const (
 	furtherDigit = numUnitFeatures + iota
 	spaceBeforeSymbols
@@ -72,8 +78,10 @@ const (
 	letterPair         = tokenByKindAndBand + numKinds*numBands
 	cyrillicLetter     = letterPair + numLetters*numLetters
 	foreignPiece       = cyrillicLetter + 2*numCyrillic // by script, and whether a space leads
-	foreignCharacter   = foreignPiece + 2*numScripts    // by script, as are the next two
-	foreignRarity      = foreignCharacter + numScripts
+	foreignCharacter   = foreignPiece + 2*numScripts    // by script, as are the rest
+	foreignCapital     = foreignCharacter + numScripts
+	foreignWhole       = foreignCapital + numScripts
+	foreignRarity      = foreignWhole + numScripts
 	foreignFragment    = foreignRarity + numScripts
 
 	// NumFeatures is how many features there are.
@@ -93,7 +101,9 @@ const (
 	commonMargin = 3
 	rareMargin   = 8
 	// Plain words that o200k must split are mostly of languages other than English.
-	splitWordMargin = 25
+	splitWordMargin = 30
+	// A piece longer than any word hangs on which repeats a vocabulary happens to hold.
+	longPieceMargin, longPieceBytes = 100, 256
 )
 
 // A term is an amount of one feature.
@@ -115,9 +125,10 @@ func (e *Estimator) describe(piece []byte, tokens []o200k.Rank) (marginPercent i
 			return e.describeForeign(piece, tokens)
 		}
 	}
+	marginPercent = commonMargin
 	switch last := piece[len(piece)-1]; {
 	case isLetter(last):
-		return e.describeWord(piece, tokens)
+		marginPercent = e.describeWord(piece, tokens)
 	case '0' <= last && last <= '9':
 		e.add(digits, 1)
 		e.add(furtherDigit, len(piece)-1)
@@ -126,7 +137,10 @@ func (e *Estimator) describe(piece []byte, tokens []o200k.Rank) (marginPercent i
 	default:
 		e.describeSymbols(piece, tokens)
 	}
-	return commonMargin
+	if len(piece) > longPieceBytes {
+		return longPieceMargin
+	}
+	return marginPercent
 }
 
 func shapeOf(letters []byte) int {
@@ -162,7 +176,7 @@ func (e *Estimator) describeWord(piece []byte, tokens []o200k.Rank) (marginPerce
 		e.add(tokenByKindAndBand+kind*numBands+band(rank), 1)
 		leadSize = 0
 	}
-	if len(tokens) == 1 && band(tokens[0]) < BB {
+	if len(tokens) == 1 && band(tokens[0]) < commonBands {
 		return commonMargin
 	}
 	if shape <= capitalized {
@@ -236,6 +250,9 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Rank) (marginPe
 		case s != 0:
 			script, marginPercent = int(s), max(marginPercent, scripts[s].marginPercent)
 			e.add(foreignCharacter+script, 1)
+			if r <= lastCased && unicode.IsUpper(r) {
+				e.add(foreignCapital+script, 1)
+			}
 		case isLetter(piece[i]):
 			latin = true
 			e.add(foreignCharacter, 1)
@@ -253,6 +270,9 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Rank) (marginPe
 		e.addLetterPairs(piece)
 	}
 	e.add(foreignPiece+2*script+spaced, 1)
+	if len(tokens) == 1 {
+		e.add(foreignWhole+script, 1)
+	}
 	for _, rank := range tokens {
 		e.add(foreignToken+script, 1)
 		e.add(foreignRarity+script, max(band(rank)-4, 0))
@@ -262,5 +282,3 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Rank) (marginPe
 	}
 	return marginPercent
 }
-
-const BB = 4

@@ -20,7 +20,7 @@ from tokenizers import Tokenizer
 
 LANGUAGES = {"bn", "de", "es", "fr", "ja", "ko", "pl", "pt", "pt-br", "ro", "ru", "uk", "zh"}
 CODE = {".c", ".css", ".go", ".h", ".html", ".js", ".json", ".py", ".rs", ".sh", ".toml", ".ts", ".xml", ".yaml"}
-CHUNK_CHARS = 2500
+CHUNK_CHARS = 500
 rng = random.Random(1)
 
 

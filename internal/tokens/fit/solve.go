@@ -39,7 +39,7 @@ func equationsByCorpus(samples []sample, estimator *estimate.Estimator) map[stri
 // weight favours documentation. The other samples are there for what it lacks.
 func weight(s sample) float64 {
 	if s.Corpus == "udhr" || s.Corpus == "messages" {
-		return 0.1
+		return 0.3
 	}
 	return 1
 }

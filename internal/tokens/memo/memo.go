@@ -7,8 +7,8 @@ import "encoding/binary"
 
 const (
 	slotBits = 16
-	// A key of up to maxShortKey bytes fits in two words, with its length.
-	maxShortKey = 15
+	// MaxShortKey is the longest key that is fast: with its length, it fits in two words.
+	MaxShortKey = 15
 	// Longer keys go in a map, which is emptied when it has taken maxLongBytes.
 	maxLongKey   = 256
 	maxLongBytes = 2 << 20
@@ -40,7 +40,7 @@ func New[V any](compute func(key []byte) V) *Table[V] {
 // that it can be loaded as two words, whatever its length.
 func (t *Table[V]) Get(text []byte, start, end int) *V {
 	size := end - start
-	if size > maxShortKey {
+	if size > MaxShortKey {
 		return t.getLong(text[start:end])
 	}
 	window := text[start:]

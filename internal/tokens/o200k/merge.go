@@ -10,10 +10,18 @@ type Encoder struct {
 	// part at byte i with the next, as rank<<32 | i, and the root is the least.
 	tree  []uint64
 	ranks []Rank
+	// recent caches what two tokens make together, as left<<36 | right<<18 | both.
+	// Unlike the vocabulary, it fits in the processor's cache.
+	recent [1 << recentBits]uint64
 }
 
+const recentBits = 15
+
 // A part is a token in the making, kept at the index of its first byte.
-type part struct{ previous, next int32 }
+type part struct {
+	previous, next int32
+	rank           Rank
+}
 
 // NewEncoder returns an Encoder for v.
 func (v *Vocabulary) NewEncoder() *Encoder { return &Encoder{Vocabulary: v} }
@@ -27,7 +35,7 @@ func (e *Encoder) Encode(piece []byte) []Rank {
 	e.merge(piece)
 	e.ranks = e.ranks[:0]
 	for i := int32(0); int(i) < len(piece); i = e.parts[i].next {
-		e.ranks = append(e.ranks, e.rank(piece[i:e.parts[i].next]))
+		e.ranks = append(e.ranks, e.parts[i].rank)
 	}
 	return e.ranks
 }
@@ -40,10 +48,11 @@ func (e *Encoder) merge(piece []byte) {
 	e.tree = slices.Grow(e.tree[:0], 2*len(piece))[:2*size]
 	parts, tree := e.parts, e.tree
 	for i := range size {
-		parts[i] = part{i - 1, i + 1}
-		tree[size+i] = e.offer(piece, i, i+2)
+		parts[i] = part{i - 1, i + 1, e.singles[piece[i]]}
+		if tree[size+i] = noOffer; i+1 < size {
+			tree[size+i] = uint64(e.pairRank(piece[i:]))<<32 | uint64(i)
+		}
 	}
-	parts[size] = part{size - 1, size + 1}
 	for i := size - 1; i > 0; i-- {
 		tree[i] = min(tree[2*i], tree[2*i+1])
 	}
@@ -52,23 +61,30 @@ func (e *Encoder) merge(piece []byte) {
 		left := int32(tree[1])
 		right := parts[left].next
 		end := parts[right].next
-		parts[left].next, parts[end].previous = end, left
+		parts[left].next, parts[left].rank, parts[end].previous = end, Rank(tree[1]>>32), left
 		replay(tree, size+right, noOffer)
-		replay(tree, size+left, e.offer(piece, left, parts[end].next))
+		replay(tree, size+left, e.offer(piece, left))
 		if before := parts[left].previous; before >= 0 {
-			replay(tree, size+before, e.offer(piece, before, end))
+			replay(tree, size+before, e.offer(piece, before))
 		}
 	}
 }
 
 const noOffer = uint64(noRank) << 32
 
-// offer is the tournament's entry for making piece[start:end] one token.
-func (e *Encoder) offer(piece []byte, start, end int32) uint64 {
-	if int(end) > len(piece) {
+// offer is the tournament's entry for merging the part at start with the next.
+func (e *Encoder) offer(piece []byte, start int32) uint64 {
+	left := e.parts[start]
+	if int(left.next) == len(piece) {
 		return noOffer
 	}
-	return uint64(e.rank(piece[start:end]))<<32 | uint64(start)
+	right := e.parts[left.next]
+	pair := 1<<(2*rankBits) | uint64(left.rank)<<rankBits | uint64(right.rank) // never 0, like an empty slot
+	slot := &e.recent[pair*0x9e3779b97f4a7c15>>(64-recentBits)]
+	if *slot>>rankBits != pair {
+		*slot = pair<<rankBits | uint64(e.rank(piece[start:right.next]))
+	}
+	return *slot&uint64(noRank)<<32 | uint64(start)
 }
 
 // replay sets a leaf and plays its matches again, up to the root.

@@ -39,17 +39,6 @@ func newClasses() *chars.Table {
 //	whitespace  up to its last line end, or else all but the blank that leads the next piece
 func (v *Vocabulary) PieceEnd(text []byte, start int) int {
 	t := v.classes
-	// Most pieces are one ASCII character and then a few small ASCII letters.
-	if start+17 < len(text) && text[start] < utf8.RuneSelf && t[text[start]]&(number|lineEnd) == 0 {
-		n := chars.Leading(chars.Load(text, start+1), 'a', 'z')
-		if n == 8 {
-			n += chars.Leading(chars.Load(text, start+9), 'a', 'z')
-		}
-		if end := start + 1 + n; n > 0 && n < 16 && text[end] < utf8.RuneSelf && text[end] != '\'' {
-			return end
-		}
-	}
-
 	first, next := t.At(text, start)
 	second, _ := t.At(text, next)
 	switch {

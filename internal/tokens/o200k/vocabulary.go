@@ -22,8 +22,9 @@ type Rank = uint32
 const (
 	rankBits = 18
 	// noRank sorts after every token.
-	noRank   Rank = 1<<rankBits - 1
-	slotBits      = 19
+	noRank     Rank = 1<<rankBits - 1
+	slotBits        = 19
+	filterBits      = 21
 
 	numTokens  = 199_998
 	tokenBytes = 1_397_670
@@ -31,6 +32,7 @@ const (
 
 // A Vocabulary maps between tokens and ranks. It is safe for concurrent use.
 type Vocabulary struct {
+	chunker
 	text    []byte   // every token, in order of rank
 	offsets []uint32 // where each starts in text, and where the last ends
 	classes *chars.Table
@@ -38,8 +40,11 @@ type Vocabulary struct {
 	// slots is an open-addressed table. A slot holds a rank plus one, and above
 	// it some bits of the hash, which spare most failed searches a trip to text.
 	slots [1 << slotBits]uint32
-	// pairs holds the rank plus one of each two-byte token: every merge starts there.
-	pairs [1 << 16]uint32
+	// filter has a bit for the hash of each token. Most searches fail, and this is small enough to say so quickly.
+	filter [1 << filterBits / 64]uint64
+	// Every merge starts from tokens of one and two bytes. pairs holds ranks plus one.
+	singles [1 << 8]Rank
+	pairs   [1 << 16]uint32
 }
 
 // Load builds the vocabulary from the rank file that tiktoken-go's loader embeds.
@@ -47,6 +52,7 @@ func Load() *Vocabulary {
 	v := &Vocabulary{
 		text:    make([]byte, 0, tokenBytes),
 		offsets: make([]uint32, 1, numTokens+1),
+		chunker: newChunker(),
 		classes: newClasses(),
 		seed:    maphash.MakeSeed(),
 	}
@@ -55,11 +61,14 @@ func Load() *Vocabulary {
 	}
 	for rank := range Rank(len(v.offsets) - 1) {
 		token := v.Token(rank)
-		if len(token) == 2 {
+		switch len(token) {
+		case 1:
+			v.singles[token[0]] = rank
+		case 2:
 			v.pairs[pairIndex(token)] = rank + 1
-			continue
 		}
-		i, tag := v.hash(token)
+		bit, i, tag := v.hash(token)
+		v.filter[bit/64] |= 1 << (bit % 64)
 		for v.slots[i] != 0 {
 			i = (i + 1) % (1 << slotBits)
 		}
@@ -91,17 +100,22 @@ func (v *Vocabulary) Token(rank Rank) []byte { return v.text[v.offsets[rank]:v.o
 
 func pairIndex(token []byte) int { return int(token[0])<<8 | int(token[1]) }
 
-func (v *Vocabulary) hash(token []byte) (slot, tag uint32) {
+// pairRank returns the rank of the first two bytes of text, or noRank.
+func (v *Vocabulary) pairRank(text []byte) Rank { return (v.pairs[pairIndex(text)] - 1) & noRank }
+
+// hash returns where token belongs in filter and slots, and its tag.
+func (v *Vocabulary) hash(token []byte) (bit, slot, tag uint32) {
 	h := maphash.Bytes(v.seed, token)
-	return uint32(h >> (64 - slotBits)), uint32(h) &^ noRank
+	return uint32(h) % (1 << filterBits), uint32(h >> (64 - slotBits)), uint32(h>>8) &^ noRank
 }
 
 // rank returns the rank of token, or noRank.
 func (v *Vocabulary) rank(token []byte) Rank {
-	if len(token) == 2 {
-		return (v.pairs[pairIndex(token)] - 1) & noRank
+	bit, i, tag := v.hash(token)
+	if v.filter[bit/64]>>(bit%64)&1 == 0 {
+		return noRank
 	}
-	for i, tag := v.hash(token); v.slots[i] != 0; i = (i + 1) % (1 << slotBits) {
+	for ; v.slots[i] != 0; i = (i + 1) % (1 << slotBits) {
 		if rank := (v.slots[i] ^ tag) - 1; rank < noRank && bytes.Equal(v.Token(rank), token) {
 			return rank
 		}

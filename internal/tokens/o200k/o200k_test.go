@@ -1,0 +1,93 @@
+package o200k
+
+import (
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/pkoukk/tiktoken-go"
+	loader "github.com/pkoukk/tiktoken-go-loader"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	vocabulary = sync.OnceValue(Load)
+	reference  = sync.OnceValues(func() (*tiktoken.Tiktoken, error) {
+		tiktoken.SetBpeLoader(loader.NewOfflineLoader())
+		return tiktoken.GetEncoding(tiktoken.MODEL_O200K_BASE)
+	})
+)
+
+// encode splits each chunk with no sight of its neighbours, as a cache would.
+func encode(e *Encoder, text []byte) []int {
+	tokens := []int{}
+	for start := 0; start < len(text); {
+		for _, end := range e.ChunkEnds(text, start, new(Batch)) {
+			for start < end {
+				pieceEnd := e.PieceEnd(text[:end], start)
+				for _, rank := range e.Encode(text[start:pieceEnd]) {
+					tokens = append(tokens, int(rank))
+				}
+				start = pieceEnd
+			}
+		}
+	}
+	return tokens
+}
+
+func requireSameTokens(t *testing.T, e *Encoder, text string) {
+	t.Helper()
+	tiktokenGo, err := reference()
+	require.NoError(t, err)
+	require.Equal(t, tiktokenGo.EncodeOrdinary(text), encode(e, []byte(text)), "%q", text)
+}
+
+func TestAgreesWithTiktokenGo(t *testing.T) {
+	atoms := strings.Split("a|the|Word|HTTP|ǅ|é|É|e\u0301|\u0301|ʰ|日本|の|при|При|न्दी|🚀|𝐀|\U000e0100|1|234|٣|²|Ⅷ| | |  |\n|\n|\r|\t|\v|"+
+		"\u0085|\u00a0|\u1680|\u2003|\u3000|'|'s|'LL|'re|'v|/|/|.|(|---|_|—|。|\x00|\x1c|\ufffd|<|endoftext|>", "|")
+	random, e := rand.New(rand.NewPCG(1, 2)), vocabulary().NewEncoder()
+	for i := range 20_000 {
+		length := random.IntN(9)
+		if i%2000 == 0 {
+			length = 3000 // several batches
+		}
+		var text strings.Builder
+		for range length {
+			text.WriteString(atoms[random.IntN(len(atoms))])
+		}
+		requireSameTokens(t, e, text.String())
+	}
+}
+
+func TestLongPiecesAgreeWithTiktokenGo(t *testing.T) {
+	for _, unit := range []string{"a", "ab", " ", "\n", " \n", "-", "=-", "語", "A", "🚀"} {
+		requireSameTokens(t, vocabulary().NewEncoder(), "x "+strings.Repeat(unit, 1031)+"x")
+	}
+}
+
+func TestEveryTokenIsFound(t *testing.T) {
+	v := vocabulary()
+	assert.Len(t, v.text, tokenBytes)
+	for rank := range Rank(numTokens) {
+		if found := v.rank(v.Token(rank)); found != rank {
+			require.Equal(t, rank, found)
+		}
+	}
+}
+
+func FuzzAgreesWithTiktokenGo(f *testing.F) {
+	for _, seed := range []string{"", "It's HTTP/2.\n/x", "a\n \n  \n b\n\t\n", "日本語ABC e\u0301", "<|endoftext|>"} {
+		f.Add(seed)
+	}
+	e := vocabulary().NewEncoder()
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) {
+			assert.NotEmpty(t, encode(e, []byte(text)))
+			return
+		}
+		requireSameTokens(t, e, text)
+	})
+}
