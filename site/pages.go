@@ -2,9 +2,18 @@
 package site
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"io"
+	"io/fs"
+	"path"
+	"strings"
 
 	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates"
+	"github.com/ctxcost/ctxcost/wasm"
 )
 
 // A File is one file of the site.
@@ -13,7 +22,64 @@ type File struct {
 	Render func(io.Writer) error
 }
 
-// Files lists every file of the site.
+// Files lists every file of the site, the slowest to render first. Each may be rendered concurrently.
 func Files(r *report.Report) ([]File, error) {
-	return []File{{"report.json", r.WriteJSON}, {"partitions.csv", r.WriteCSV}}, nil
+	site := &templates.Site{Report: r}
+	if err := addDocuments(site); err != nil {
+		return nil, err
+	}
+	data := templates.CalculatorData(r)
+	dataJSON, err := json.Marshal(data)
+	if err != nil {
+		return nil, err
+	}
+	files := fileList{{"report.json", r.WriteJSON}, {"partitions.csv", r.WriteCSV}}
+	site.Assets = templates.Assets{
+		EngineVersion: wasm.Version,
+		EngineScript:  files.addHashed("engine.js", wasm.ContentHash, wasm.WriteScript),
+		Engine:        files.addHashed("engine.wasm", wasm.ContentHash, wasm.WriteEngine),
+		Runtime:       files.addHashed("wasm_exec.js", wasm.ContentHash, wasm.WriteRuntime),
+		Data:          files.addAsset("data.js", fmt.Appendf(nil, "var ctxcostData = %s;\n", dataJSON)),
+		Style:         files.addAsset("site.css", static("base.css", "figures.css", "calculator.css")),
+		Script:        files.addAsset("site.js", static("site.js")),
+		Calculator:    files.addAsset("calculator.js", static("calculator.js")),
+		Icon:          files.addAsset("icon.svg", static("icon.svg")),
+	}
+	for _, page := range site.Pages(data) {
+		files = append(files, File(page))
+	}
+	return append(files, File{".nojekyll", content(nil)}), nil
+}
+
+type fileList []File
+
+// addAsset names a file by its content, so that no cache can pair it with another build's page.
+func (l *fileList) addAsset(name string, body []byte) string {
+	return l.addHashed(name, fmt.Sprintf("%.6x", sha256.Sum256(body)), content(body))
+}
+
+func (l *fileList) addHashed(name, hash string, render func(io.Writer) error) string {
+	extension := path.Ext(name)
+	hashed := "assets/" + strings.TrimSuffix(name, extension) + "." + hash + extension
+	*l = append(*l, File{hashed, render})
+	return hashed
+}
+
+func content(body []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(body)
+		return err
+	}
+}
+
+// static joins some of the files that the templates embed.
+func static(names ...string) []byte {
+	bodies := make([][]byte, len(names))
+	for i, name := range names {
+		var err error
+		if bodies[i], err = fs.ReadFile(templates.Static, "assets/"+name); err != nil {
+			panic(err) // only a misspelt name above can fail
+		}
+	}
+	return bytes.Join(bodies, []byte("\n"))
 }

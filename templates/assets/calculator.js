@@ -1,0 +1,167 @@
+// Hands each event of the form to the engine and shows its reply. Nothing is
+// computed or formatted here. A classic script, since modules fail under file://.
+"use strict";
+
+(async () => {
+  /** @param {string} id */
+  const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const form = /** @type {HTMLFormElement} */ (byId("inputs"));
+  const status = byId("status");
+  const { version = "", wasm = "", script = "", runtime = "", data = "" } = form.dataset;
+  const missing = () => new Error("its engine file is missing or out of date. Reload the page");
+
+  /** @param {string} src */
+  const loadScript = (src) =>
+    new Promise((onload, fail) => {
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror: () => fail(missing()) }));
+    });
+
+  async function compile() {
+    if (location.protocol === "file:") {
+      await loadScript(script);
+      const text = atob(ctxcostEngine);
+      const bytes = new Uint8Array(text.length);
+      for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+      return WebAssembly.compile(bytes);
+    }
+    const response = await fetch(wasm);
+    if (!response.ok) throw missing();
+    // Streaming refuses any other type.
+    if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
+    return WebAssembly.compile(await response.arrayBuffer());
+  }
+
+  async function start() {
+    if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
+    const [module] = await Promise.all([compile().catch(() => Promise.reject(missing())), loadScript(runtime), loadScript(data)]);
+    const go = new Go();
+    void go.run(await WebAssembly.instantiate(module, go.importObject));
+    const engine = ctxcostStart(version, JSON.stringify(ctxcostData));
+    if (typeof engine === "string") throw new Error(engine);
+    return engine;
+  }
+
+  /**
+   * Changes only what differs, which keeps focus, scroll positions and open folds, and spares the layout.
+   * @param {Node} shown
+   * @param {Node} wanted
+   */
+  function patchChildren(shown, wanted) {
+    let old = shown.firstChild;
+    for (const next of [...wanted.childNodes]) {
+      const after = old?.nextSibling ?? null;
+      if (!old) shown.appendChild(next);
+      else if (old.nodeName !== next.nodeName) old.replaceWith(next);
+      else if (!old.isEqualNode(next)) patch(old, next);
+      old = after;
+    }
+    while (shown.lastChild && old?.parentNode) shown.lastChild.remove();
+  }
+
+  /**
+   * @param {Node} old
+   * @param {Node} next
+   */
+  function patch(old, next) {
+    if (!(old instanceof Element && next instanceof Element)) {
+      old.nodeValue = next.nodeValue;
+      return;
+    }
+    for (const name of old.getAttributeNames()) {
+      if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
+    }
+    for (const name of next.getAttributeNames()) {
+      const value = next.getAttribute(name) ?? "";
+      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    }
+    patchChildren(old, next);
+  }
+
+  /**
+   * @param {Reply} reply
+   * @param {EventTarget | null} source the control in use, which is left as typed
+   */
+  function show(reply, source) {
+    for (const control of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("input, select, textarea"))) {
+      const value = reply.values[control.name];
+      if (control === source || value === undefined) continue;
+      if (control.type === "checkbox") control.checked = value.split(",").includes(control.value);
+      else if (control.value !== value) control.value = value;
+    }
+    for (const message of /** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-error]"))) {
+      const name = message.dataset.error ?? "";
+      const error = reply.errors[name] ?? "";
+      if (message.textContent === error) continue;
+      message.textContent = error;
+      byId(name).ariaInvalid = String(error !== "");
+      if (error) message.closest("details")?.setAttribute("open", "");
+    }
+    byId("results").classList.toggle("stale", Object.keys(reply.errors).length > 0);
+    for (const [id, html] of Object.entries(reply.html)) {
+      patchChildren(byId(id), Object.assign(document.createElement("template"), { innerHTML: html }).content);
+    }
+  }
+
+  /** @param {Engine} engine */
+  function connect(engine) {
+    let link = "";
+    let timer = 0;
+    const remember = () => history.replaceState(null, "", link ? `#${link}` : location.pathname + location.search);
+
+    /** @type {(name: string, value: string, source?: EventTarget | null) => void} */
+    const send = (name, value, source = null) => {
+      const reply = engine.send(name, value);
+      show(reply, source);
+      link = reply.link;
+      status.textContent = "";
+      // Safari limits how often the address may change.
+      clearTimeout(timer);
+      if (name !== "link") timer = setTimeout(remember, 150);
+    };
+
+    /** @type {Record<string, () => unknown>} */
+    const actions = {
+      async copy() {
+        remember();
+        try {
+          await navigator.clipboard.writeText(location.href);
+          status.textContent = "Link copied.";
+        } catch {
+          status.textContent = "Copy the link from the address bar.";
+        }
+      },
+      csv() {
+        const href = URL.createObjectURL(new Blob([engine.csv()], { type: "text/csv" }));
+        Object.assign(document.createElement("a"), { href, download: "ctxcost.csv" }).click();
+      },
+      print: () => print(),
+    };
+
+    /** @param {Event} event */
+    const edited = ({ target }) => {
+      const { name, value, type } = /** @type {HTMLInputElement} */ (target);
+      send(name, type === "checkbox" ? new FormData(form).getAll(name).join(",") : value, target);
+    };
+    form.addEventListener("input", edited);
+    form.addEventListener("change", edited);
+    form.addEventListener("submit", (event) => event.preventDefault());
+    document.addEventListener("click", ({ target }) => {
+      if (!(target instanceof HTMLButtonElement && target.name)) return;
+      if (target.name in actions) actions[target.name]();
+      else send(target.name, target.value);
+    });
+    // A fragment without values only points at a part of the page.
+    addEventListener("hashchange", () => /^$|=/.test(location.hash) && send("link", location.hash));
+    send("link", location.hash);
+    for (const controls of document.querySelectorAll("fieldset")) controls.disabled = false;
+  }
+
+  try {
+    status.textContent = "Starting the calculator. These figures are the report’s.";
+    connect(await start());
+    form.dataset.state = "ready";
+  } catch (error) {
+    status.textContent = `The calculator cannot run: ${error instanceof Error ? error.message : error}. These figures are the report’s.`;
+    form.dataset.state = "failed";
+  }
+})();

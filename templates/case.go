@@ -1,0 +1,95 @@
+package templates
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+// firstScreenKeys are the assumptions that every verdict states. Any other is stated once it is not a default.
+var firstScreenKeys = []string{"model", "corpus_tokens", "edits_per_day", "queries_per_day", "hours_per_day", "rag_fixed_usd"}
+
+// viewOf prices a partition, and says where each assumption comes from.
+func viewOf(r *report.Report, p *report.Partition) (*panel.View, error) {
+	c, err := r.Case(p, "")
+	if err != nil {
+		return nil, err
+	}
+	view, err := panel.NewView(label(p), c)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range calc.Fields() {
+		origin := r.Origin(p, field.Key)
+		if origin == report.Default && !slices.Contains(firstScreenKeys, field.Key) {
+			continue
+		}
+		assumption := view.Assume(field.Key, string(origin))
+		if field.Key == "edits_per_day" && origin == report.Default {
+			assumption.Value = "unknown, so none"
+		}
+		view.Assumptions = append(view.Assumptions, assumption)
+	}
+	return view, nil
+}
+
+func (f frame) sizeOf(p *report.Partition) panel.Size {
+	return panel.Size{Label: label(p), Href: f.toPartition(p), Tokens: float64(p.Tokens), Low: float64(p.Low), High: float64(p.High)}
+}
+
+// countedBy says how a tokenizer was counted, or is "" if it was not.
+func countedBy(r *report.Report, name string) string {
+	tokenizer, err := tokens.ParseTokenizer(name)
+	if err != nil || r.Methods[name] == "" {
+		return ""
+	}
+	return r.Methods[name].Describe(tokenizer)
+}
+
+// provenance says what was measured, how, and at which prices.
+func (f frame) provenance(model *calc.Model) string {
+	var text string
+	if commit := f.Report.Commit; commit != nil {
+		text = "Commit " + commit.ID[:min(7, len(commit.ID))] + " of " + commit.Time.Format(time.DateOnly) + ". "
+	}
+	text += "Prices of " + cmp.Or(model.Sources[0].Date, "no stated date")
+	if slices.Contains(f.Report.StalePrices, model.ID) {
+		text += ", now over 90 days old"
+	}
+	return text + ". Tokens: " + countedBy(f.Report, model.Tokenizer) + "."
+}
+
+// trafficShare says how much of the traffic a partition is priced for.
+func trafficShare(p *report.Partition) string {
+	if len(p.Values) > 0 {
+		return "Priced with " + format.Plural(len(p.Values), "value") + " of its own from the config; otherwise as if it alone took all the traffic and the whole fixed fee."
+	}
+	return "Priced as if it alone took all the traffic and the whole fixed fee."
+}
+
+// CalculatorData is what the engine needs to price any partition of a report.
+func CalculatorData(r *report.Report) *panel.Data {
+	data := &panel.Data{Scenario: r.Scenario, Prices: r.Prices, Log: r.Log, Tokenizer: r.Tokenizer, Headline: r.Headline, Methods: map[string]string{}}
+	for name := range r.Methods {
+		data.Methods[name] = countedBy(r, name)
+	}
+	for i := range r.Partitions {
+		p := &r.Partitions[i]
+		slim := panel.Partition{ID: p.ID, Label: label(p), Counts: map[string][3]int{}, Sizes: p.Sizes,
+			EditTokens: p.EditTokens, Images: p.Images, Values: p.Values, Edits: p.EditsPerDay}
+		for name, count := range p.Counts {
+			slim.Counts[name] = [3]int{count.Tokens, count.Low, count.High}
+		}
+		if r.Origin(p, "core_tokens") == report.Measured {
+			slim.CoreTokens = float64(p.CoreTokens)
+		}
+		data.Partitions = append(data.Partitions, slim)
+	}
+	return data
+}

@@ -1,0 +1,27 @@
+package chart
+
+// Bars is a list of horizontal bars on one axis, each under its own label and value.
+type Bars struct {
+	Axis  Axis
+	Rows  []Row
+	Rules []Tick // limits, drawn through every row
+}
+
+// A Row is one bar. Without spans it is only a line of text.
+type Row struct {
+	Label, Value string
+	Href         string // makes the label a link
+	Strong       bool   // the row that the reader should see first
+	Spans        []Span
+}
+
+// A Span is a stretch of a bar. One with a label is named beneath the bar.
+type Span struct {
+	From, To     float64
+	Class, Label string
+}
+
+// width is never quite zero, so that a small amount stays visible.
+func (a Axis) width(span Span) string {
+	return percent(max(a.share(span.To)-a.share(span.From), 0.004))
+}

@@ -1,0 +1,132 @@
+package templates
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+// The overview shows the start of a listing. A longer one has pages of its own, which stay quick.
+const (
+	overviewRows = 60
+	sheetRows    = 1000
+)
+
+// A listing is the partitions of one kind: the headline's language first, then by size.
+type listing struct {
+	id, name   string
+	partitions []*report.Partition
+}
+
+func listingsOf(r *report.Report) []listing {
+	byKind := map[partition.Kind][]*report.Partition{}
+	for i := range r.Partitions {
+		byKind[r.Partitions[i].Kind] = append(byKind[r.Partitions[i].Kind], &r.Partitions[i])
+	}
+	home := partition.Folder
+	if len(byKind[partition.Language]) > 0 {
+		home = partition.Language
+	}
+	byKind[home] = append(byKind[partition.All], byKind[home]...)
+	listings := []listing{
+		{"folders", "Folders", byKind[partition.Folder]}, {"tags", "Tags", byKind[partition.Tag]},
+		{"languages", "Languages", byKind[partition.Language]}, {"named", "Named", byKind[partition.Named]},
+	}
+	language := r.Partition(r.Headline).Language
+	foreign := func(p *report.Partition) int {
+		if p.Name != "" && p.Language != language {
+			return 1
+		}
+		return 0
+	}
+	for _, l := range listings {
+		slices.SortStableFunc(l.partitions, func(a, b *report.Partition) int { return cmp.Or(foreign(a)-foreign(b), b.Tokens-a.Tokens) })
+	}
+	return slices.DeleteFunc(listings, func(l listing) bool { return len(l.partitions) == 0 })
+}
+
+// sheets is the number of pages that the listing has of its own.
+func (l listing) sheets() int {
+	if len(l.partitions) <= overviewRows {
+		return 0
+	}
+	return (len(l.partitions) + sheetRows - 1) / sheetRows
+}
+
+func (l listing) path(sheet int) string {
+	return "lists/" + l.id + "-" + strconv.Itoa(sheet+1) + ".html"
+}
+
+func (l listing) rows(first, most int) []*report.Partition {
+	return l.partitions[first:min(first+most, len(l.partitions))]
+}
+
+func (l listing) sheetLinks() []link {
+	links := make([]link, l.sheets())
+	for sheet := range links {
+		links[sheet] = link{l.path(sheet), format.Int(sheet*sheetRows+1) + "–" + format.Int(min((sheet+1)*sheetRows, len(l.partitions)))}
+	}
+	return links
+}
+
+// partitionTable has a row for each partition, and a column for each strategy that competes and has a price in some row.
+func (f frame) partitionTable(title string, partitions []*report.Partition) panel.Table {
+	t := panel.Table{Title: title, Sortable: true, Header: []string{"Partition", "Verdict", "Files", "Tokens", "Of the window", "Fit"}}
+	strategies, decimals := pricedStrategies(partitions)
+	for _, id := range strategies {
+		t.Header = append(t.Header, format.StrategyName(id))
+	}
+	t.Header = append(t.Header, "Break-even, tokens")
+	for _, p := range partitions {
+		row := append(make([]panel.Cell, 0, len(t.Header)), panel.Cell{Text: label(p), Href: f.toPartition(p)},
+			panel.VerdictCell(p.Verdict), panel.Count(p.Files), panel.SizeCell(f.sizeOf(p)), f.windowShare(p), panel.FitCell(p.Fit()))
+		for _, id := range strategies {
+			row = append(row, panel.CostCell(p.Strategy(id), p.Verdict, decimals))
+		}
+		t.Add(append(row, breakEvenCell(p.BreakEven))...)
+	}
+	return t
+}
+
+// pricedStrategies also gives the columns' precision: cents, where some cost is small.
+func pricedStrategies(partitions []*report.Partition) (ids []string, decimals int) {
+	priced := map[string]bool{}
+	for _, p := range partitions {
+		for _, cost := range p.Strategies {
+			if cost.USDPerMonth != nil && (cost.RuledOut != calc.NotListed || cost.ID == calc.RAG) {
+				priced[cost.ID] = true
+				if *cost.USDPerMonth < 20 {
+					decimals = 2
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(calc.Strategies(), func(id string) bool { return !priced[id] }), decimals
+}
+
+func (f frame) windowShare(p *report.Partition) panel.Cell {
+	model, err := f.Report.Prices.Model(cmp.Or(p.Values["model"], f.Report.Scenario.Model))
+	if err != nil {
+		return panel.NoValue
+	}
+	return panel.Share(float64(p.Counts[model.Tokenizer].Tokens) / float64(model.InputLimit()))
+}
+
+// breakEvenCell is the largest size at which the two sides trade places.
+func breakEvenCell(b calc.BreakEven) panel.Cell {
+	if len(b.CorpusTokens) == 0 {
+		return panel.Text("never")
+	}
+	last := b.CorpusTokens[len(b.CorpusTokens)-1]
+	cell := panel.Number(last.At, format.Compact(last.At))
+	if last.Cause != "price" {
+		cell.Note = "the " + last.Cause
+	}
+	return cell
+}

@@ -1,0 +1,115 @@
+package templates
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+type overview struct {
+	frame
+	view     *panel.View
+	headline *report.Partition
+	listings []listing
+}
+
+func newOverview(f frame, listings []listing) (overview, error) {
+	headline := f.Report.Partition(f.Report.Headline)
+	view, err := viewOf(f.Report, headline)
+	return overview{f, view, headline, listings}, err
+}
+
+func (o overview) fitCount() string {
+	fitting, winning := 0, 0
+	for i := range o.Report.Partitions {
+		p := &o.Report.Partitions[i]
+		if p.Fit() == calc.Fits {
+			fitting++
+		}
+		if calc.SideOf(p.Verdict.Strategy) == calc.LongContext {
+			winning++
+		}
+	}
+	return fmt.Sprintf("Of %s (folders, tags and the like), %s fit the window; the prompt is cheaper for %s.",
+		format.Plural(len(o.Report.Partitions), "partition"), format.Int(fitting), format.Int(winning))
+}
+
+// cutTable lists the largest cuts that fit, where the whole does not.
+func (o overview) cutTable() panel.Table {
+	const most = 8
+	t := panel.Table{Title: "Largest cuts that fit", Header: []string{"Partition", "Verdict", "Tokens", "In the prompt", "Retrieval"}}
+	if o.headline.Fit() == calc.Fits {
+		return t
+	}
+	for _, p := range o.Report.LargestFitting(most) {
+		t.Add(panel.Cell{Text: label(p), Href: o.toPartition(p)}, panel.VerdictCell(p.Verdict), panel.SizeCell(o.sizeOf(p)),
+			panel.CostCell(panel.Best(&p.Result, calc.LongContext), p.Verdict, 0), panel.CostCell(panel.Best(&p.Result, calc.Retrieval), p.Verdict, 0))
+	}
+	return t
+}
+
+// cuts are the headline language's partitions that share its model, largest first, without repeating a prefix.
+func (o overview) cuts() []panel.Size {
+	var sizes []panel.Size
+	for i := range o.Report.Partitions {
+		p := &o.Report.Partitions[i]
+		if p.Name == "" || p.Language != o.headline.Language || p.Count == o.headline.Count {
+			continue
+		}
+		if c, err := o.Report.Case(p, ""); err == nil && c.Scenario.Model == o.view.Scenario.Model {
+			size := panel.SizeOf(label(p), c)
+			size.Href = o.toPartition(p)
+			sizes = append(sizes, size)
+		}
+	}
+	slices.SortStableFunc(sizes, func(a, b panel.Size) int { return int(b.Tokens - a.Tokens) })
+	return slices.CompactFunc(sizes, func(a, b panel.Size) bool { return a.Tokens == b.Tokens })
+}
+
+// aroundWindow picks the headline, the largest few cuts that overflow, and the largest that do not.
+func (o overview) aroundWindow(cuts []panel.Size) []panel.Size {
+	const mostOver, mostUnder = 2, 6
+	over := 0
+	for over < len(cuts) && cuts[over].Tokens > float64(o.view.Model.InputLimit()) {
+		over++
+	}
+	return slices.Concat([]panel.Size{o.view.Size}, cuts[:min(over, mostOver)], cuts[over:min(len(cuts), over+mostUnder)])
+}
+
+// dots thins the cuts to those that a chart can tell apart.
+func dots(cuts []panel.Size) []panel.Size {
+	var kept []panel.Size
+	for _, size := range cuts {
+		if len(kept) == 0 || size.Tokens < 0.9*kept[len(kept)-1].Tokens || size.QueriesPerDay != kept[len(kept)-1].QueriesPerDay {
+			kept = append(kept, size)
+		}
+	}
+	return kept
+}
+
+// scanFacts says what was read, and what was not.
+func (o overview) scanFacts() []panel.Assumption {
+	facts := []panel.Assumption{{Label: "Skipped", Value: "nothing"}, {Label: "Edits", Value: "not measured"}}
+	var skipped []string
+	for _, reason := range slices.Sorted(maps.Keys(o.Report.Skipped)) {
+		skipped = append(skipped, reason+": "+format.Int(o.Report.Skipped[reason]))
+	}
+	if len(skipped) > 0 {
+		facts[0].Value = strings.Join(skipped, "; ")
+	}
+	if history := o.Report.History; history.Unknown != nil {
+		facts[1].Value = "unknown: " + history.Unknown.Error()
+	} else if history.Days > 0 {
+		facts[1].Value = "from git, over the last " + format.Number(history.Days) + " days"
+	}
+	if all := o.Report.Partition("all"); all != nil {
+		facts = slices.Insert(facts, 0, panel.Assumption{Label: "Counted", Value: format.Plural(all.Files, "file") + ", " + format.Bytes(all.Bytes)})
+	}
+	return append(facts, panel.Assumption{Label: "Tokens", Value: o.Report.Tokenizer + ": " + countedBy(o.Report, o.Report.Tokenizer)})
+}

@@ -1,0 +1,156 @@
+package panel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/templates/chart"
+)
+
+// costRow is a strategy's label and monthly cost, as yet without a bar.
+func (v *View) costRow(cost calc.Cost, label string) chart.Row {
+	row := chart.Row{Label: label, Value: "too large", Strong: cost.ID == v.Verdict.Strategy}
+	if cost.USDPerMonth != nil {
+		row.Value = format.USD(*cost.USDPerMonth)
+	}
+	return row
+}
+
+// optionBars compares the two sides' best, what runs today, and no cache at all.
+func (v *View) optionBars() chart.Bars {
+	var bars chart.Bars
+	ids := []string{Best(&v.Result, calc.Retrieval).ID, Best(&v.Result, calc.LongContext).ID, v.Scenario.CurrentStrategy, calc.Uncached}
+	if v.Strategy(calc.Uncached).USDPerMonth == nil {
+		ids = slices.Insert(ids, 1, calc.HybridFiles, calc.HybridWide)
+	}
+	for i, id := range ids {
+		cost := v.Strategy(id)
+		if slices.Index(ids, id) < i || cost.USDPerMonth == nil && !v.isContender(id) {
+			continue
+		}
+		row := v.costRow(cost, optionName(id))
+		switch {
+		case cost.USDPerMonth == nil && calc.SideOf(id) == calc.LongContext:
+			row.Label = sideName(calc.LongContext)
+		case id == v.Scenario.CurrentStrategy:
+			row.Label += " (today)"
+		case cost.RuledOut == calc.Permissions || cost.Fit == calc.Tight:
+			row.Label += " (" + obstacle(cost) + ")"
+		}
+		if cost.USDPerMonth != nil {
+			row.Spans = []chart.Span{{To: *cost.USDPerMonth, Class: v.ink(id)}}
+			bars.Axis.Max = max(bars.Axis.Max, *cost.USDPerMonth)
+		}
+		bars.Rows = append(bars.Rows, row)
+	}
+	return bars
+}
+
+func (v *View) ink(id string) string {
+	if v.isContender(id) {
+		return string(calc.SideOf(id))
+	}
+	return "other"
+}
+
+// stackedBars splits each strategy's month by kind of line. Each bar is its own whole, as totals differ a hundredfold.
+func (v *View) stackedBars() chart.Bars {
+	bars := chart.Bars{Axis: chart.Axis{Max: 1}}
+	for _, cost := range v.Strategies {
+		if cost.USDPerMonth == nil || *cost.USDPerMonth == 0 {
+			continue
+		}
+		row := v.costRow(cost, optionName(cost.ID))
+		var from float64
+		for lines := cost.Lines; len(lines) > 0; {
+			kind, usd := lines[0].Kind, 0.0
+			for ; len(lines) > 0 && lines[0].Kind == kind; lines = lines[1:] {
+				usd += lines[0].USD
+			}
+			if share := usd / *cost.USDPerMonth; share >= 0.005 {
+				row.Spans = append(row.Spans, chart.Span{From: from, To: from + share, Class: string(kind), Label: format.KindName(kind) + " " + format.USD(usd)})
+			}
+			from += usd / *cost.USDPerMonth
+		}
+		bars.Rows = append(bars.Rows, row)
+	}
+	return bars
+}
+
+// flipBars shows how many times larger or smaller each input must get.
+func (v *View) flipBars() chart.Bars {
+	const reach = 100
+	bars := chart.Bars{
+		Axis: chart.Axis{Title: "Change from today’s value", Min: 1.0 / reach, Max: reach, Log: true, Ticks: []chart.Tick{
+			{At: 0.01, Label: "÷ 100"}, {At: 0.1, Label: "÷ 10"}, {At: 1, Label: "now"}, {At: 10, Label: "× 10"}, {At: 100, Label: "× 100"},
+		}},
+		Rules: []chart.Tick{{At: 1}},
+	}
+	for _, flip := range v.Flips {
+		label, amount := "Retrieved tokens", format.Compact[float64]
+		if field, ok := calc.FieldByKey(flip.Key); ok {
+			label = field.Label + strings.TrimSuffix(" "+strings.TrimPrefix(field.Unit, "USD "), " tokens")
+		}
+		if flip.Key == "rag_fixed_usd" {
+			amount = format.USD
+		}
+		ratio := flip.To / max(flip.From, math.SmallestNonzeroFloat64)
+		bars.Rows = append(bars.Rows, chart.Row{Label: label, Value: amount(flip.From) + " → " + amount(flip.To),
+			Spans: []chart.Span{{From: min(1, ratio), To: max(1, ratio), Class: string(calc.SideOf(flip.Strategy))}}})
+	}
+	return bars
+}
+
+// limits are the sizes at which something changes, smallest first.
+func (v *View) limits() []chart.Tick {
+	window := float64(v.Model.InputLimit())
+	limits := []chart.Tick{{At: window, Label: "Window"}}
+	if room := window - v.Scenario.HeadroomTokens; room > 0 && room < window {
+		limits = append(limits, chart.Tick{At: room, Label: "Less headroom"})
+	}
+	if v.Model.Tier != nil {
+		limits = append(limits, chart.Tick{At: float64(v.Model.Tier.Above), Label: "Prices rise"})
+	}
+	if crossings := v.BreakEven.CorpusTokens; len(crossings) > 0 && crossings[len(crossings)-1].Cause == "price" {
+		limits = append(limits, chart.Tick{At: crossings[len(crossings)-1].At, Label: "Break-even"})
+	}
+	slices.SortFunc(limits, func(a, b chart.Tick) int { return cmp.Compare(a.At, b.At) })
+	return limits
+}
+
+// sizeBars sets sizes against the limits. A bar far past the window runs off the end, so that the rest stay legible.
+func (v *View) sizeBars(sizes []Size) chart.Bars {
+	window := float64(v.Model.InputLimit())
+	largest := slices.MaxFunc(sizes, func(a, b Size) int { return cmp.Compare(a.High, b.High) }).High
+	bars := chart.Bars{Axis: chart.LinearAxis("Tokens", min(max(largest, window), 1.5*window), format.Compact[float64])}
+	for _, limit := range v.limits() {
+		bars.Rules = append(bars.Rules, chart.Tick{At: limit.At, Label: limit.Label + " " + format.Compact(limit.At)})
+	}
+	for _, size := range sizes {
+		row := chart.Row{Label: size.Label, Href: size.Href, Value: format.Compact(size.Tokens), Spans: []chart.Span{{To: size.Tokens, Class: "size"}}}
+		if size.Tokens > window {
+			row.Value += ", " + format.Significant(size.Tokens/window, 2) + "× the window"
+			row.Spans[0].Class = "oversize"
+		}
+		if size.Range() != "" && size.Low < bars.Axis.Max {
+			row.Spans = append(row.Spans, chart.Span{From: size.Low, To: size.High, Class: "range"})
+		}
+		bars.Rows = append(bars.Rows, row)
+	}
+	return bars
+}
+
+func (v *View) sizeTable(sizes []Size) Table {
+	t := Table{Title: "Sizes and limits", Header: []string{"Documents or limit", "Tokens", "Of the window"}}
+	for _, size := range sizes {
+		t.Add(Text(size.Label), SizeCell(size), Share(size.Tokens/float64(v.Model.InputLimit())))
+	}
+	for _, limit := range v.limits() {
+		t.Add(Text(limit.Label), Count(limit.At), Share(limit.At/float64(v.Model.InputLimit())))
+	}
+	return t
+}

@@ -1,0 +1,119 @@
+package templates
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+type partitionPage struct {
+	frame
+	partition *report.Partition
+	view      *panel.View
+}
+
+func newPartitionPage(f frame, p *report.Partition) (partitionPage, error) {
+	view, err := viewOf(f.Report, p)
+	return partitionPage{f, p, view}, err
+}
+
+// modelTable puts the same question to every model, cheapest first. It leaves out those
+// that cannot take it, such as a model without the scenario's region.
+func (p partitionPage) modelTable() panel.Table {
+	t := panel.Table{Title: "Every model", Sortable: true, Header: []string{"Model", "Verdict", "Tokens", "Fit", "In the prompt", "Retrieval"}}
+	type priced struct {
+		usd float64
+		row []panel.Cell
+	}
+	var rows []priced
+	for i := range p.Report.Prices.Models {
+		model := &p.Report.Prices.Models[i]
+		c, err := p.Report.Case(p.partition, model.ID)
+		if err != nil || c.Scenario.Model != model.ID {
+			continue
+		}
+		result, err := c.Price()
+		if err != nil {
+			continue
+		}
+		name := panel.Cell{Text: panel.ModelName(model), Href: p.toCalculator(p.partition, model.ID), Note: model.Tokenizer + ", " + string(p.Report.Methods[model.Tokenizer])}
+		rows = append(rows, priced{cmp.Or(result.Verdict.USDPerMonth, math.Inf(1)), []panel.Cell{
+			name, panel.VerdictCell(result.Verdict), panel.SizeCell(panel.SizeOf("", c)), panel.FitCell(result.Strategy(calc.Uncached).Fit),
+			panel.CostCell(panel.Best(&result, calc.LongContext), result.Verdict, 2), panel.CostCell(panel.Best(&result, calc.Retrieval), result.Verdict, 2),
+		}})
+	}
+	slices.SortStableFunc(rows, func(a, b priced) int { return cmp.Compare(format.Stable(a.usd), format.Stable(b.usd)) })
+	for _, model := range rows {
+		t.Add(model.row...)
+	}
+	return t
+}
+
+func (p partitionPage) fileTable() panel.Table {
+	t := panel.Table{Title: "Largest files", Header: []string{"File", "Tokens", "Share"}}
+	add := func(name panel.Cell, tokens int) {
+		t.Add(name, panel.Count(tokens), panel.Share(float64(tokens)/float64(p.partition.Tokens)))
+	}
+	for i, file := range p.partition.Detail.Largest {
+		add(panel.Text(cmp.Or(file.Path, "File "+format.Int(i+1))).With(file.Title), file.Tokens)
+		for _, section := range file.Sections {
+			add(panel.Cell{Text: fmt.Sprintf("%s, from line %d", cmp.Or(section.Heading, "Section"), section.Line), Ink: "part"}, section.Tokens)
+		}
+	}
+	return t
+}
+
+// A step is one item of the migration checklist.
+type step struct{ title, text, command string }
+
+// checklist is the way from retrieval to a cached prompt, in this partition's numbers.
+func (p partitionPage) checklist() []step {
+	v, pack := p.view, "ctxcost pack --partition "+shellWord(p.partition.ID)
+	best := panel.Best(&v.Result, calc.LongContext)
+	if best.Fit != calc.Fits {
+		return []step{{"Make it fit first", fmt.Sprintf("It may be as large as %s tokens, and the window of %s must also hold the question, the answer and %s of headroom. Choose a smaller partition, drop duplicates, or take a model with a larger window.",
+			format.Int(v.Size.High), format.Int(v.Model.InputLimit()), format.Int(v.Scenario.HeadroomTokens)), ""}}
+	}
+	steps := []step{
+		{"Check who may read it", fmt.Sprintf("Every user of this prompt can be shown any of its %s.", format.Plural(p.partition.Files, "file")), ""},
+		{"Pack the prefix", fmt.Sprintf("It is %s tokens, %s of the window. Its SHA-256 should begin %.12s; any other bytes are another cache entry.",
+			format.Int(p.partition.Tokens), format.Percent(v.Size.Tokens/float64(v.Model.InputLimit())), p.partition.SHA256), pack + " > prefix.txt"},
+		{"Put it first, and the question last", p.cacheAdvice(best), "ctxcost lint request.json"},
+	}
+	if lifetime, warm, _ := calc.LifetimeOf(best.ID); warm {
+		steps = append(steps, step{"Keep it warm", fmt.Sprintf("Send an empty request whenever it has idled for %s minutes.", format.Number(lifetime.Duration().Minutes()*11/12)), ""})
+	}
+	if limits := best.Throughput; limits != nil {
+		steps = append(steps, step{"Check the rate limit", fmt.Sprintf("Expect %s queries in the busiest minute, against %s allowed.", format.Number(limits.PeakPerMinute), format.Number(limits.MaxPerMinute)), ""})
+	}
+	return append(steps,
+		step{"Run both for two weeks", fmt.Sprintf("Expect %s of queries to hit the cache, and %s a month. Look for the cause if the bill is more than 10%% off.",
+			format.Percent(best.HitRate), format.USD(*best.USDPerMonth)), "ctxcost audit usage.jsonl"},
+		step{"Compare the answers", "Ask both pipelines the same real questions, some of them answered in the middle of the prefix.", "ctxcost eval questions.yaml"},
+		step{"Keep the way back", fmt.Sprintf("Leave retrieval behind a switch. Embedding everything again would cost %s.", format.USD(v.Index.FirstUSD)), ""},
+	)
+}
+
+func (p partitionPage) cacheAdvice(best calc.Cost) string {
+	text := "Send it as " + format.StrategyPhrase(best.ID) + "."
+	lifetime, _, timed := calc.LifetimeOf(best.ID)
+	if !timed {
+		return text
+	}
+	prefix := p.view.Size.Tokens + p.view.Scenario.InstructionTokens
+	var cold calc.Usage
+	cold.Written[lifetime] = prefix
+	write, writeErr := p.view.Charge(cold)
+	read, readErr := p.view.Charge(calc.Usage{Read: prefix})
+	if writeErr != nil || readErr != nil {
+		return text
+	}
+	return fmt.Sprintf("%s The first call should write about %s tokens, for %s, and the second should read them, for %s.",
+		text, format.Int(prefix), format.USD(write.Total()), format.USD(read.Total()))
+}

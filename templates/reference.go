@@ -1,0 +1,85 @@
+package templates
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+type documentPage struct {
+	frame
+	document Document
+}
+
+// neighbours are the pages of the same set as this one.
+func (p documentPage) neighbours() []link {
+	documents := p.Guides
+	if slices.Contains(p.Team, p.document) {
+		documents = p.Team
+	}
+	var links []link
+	for _, document := range documents {
+		links = append(links, link{document.Path, document.Title})
+	}
+	return links
+}
+
+// countTable sets the headline's count beside other tokenizers' and the usual rules of thumb.
+func (p documentPage) countTable() panel.Table {
+	headline := p.Report.Partition(p.Report.Headline)
+	t := panel.Table{Title: "Counts compared", Header: []string{"Method", "Tokens", "Against this report"}}
+	add := func(name panel.Cell, size panel.Size) {
+		off := size.Tokens/float64(headline.Tokens) - 1
+		text := format.Percent(max(off, -off)) + map[bool]string{false: " fewer", true: " more"}[off > 0]
+		if name.Text == p.Report.Tokenizer {
+			text = "used here"
+		}
+		t.Add(name, panel.SizeCell(size), panel.Number(off, text))
+	}
+	for _, name := range slices.Sorted(maps.Keys(headline.Counts)) {
+		count := headline.Counts[name]
+		add(panel.Text(name).With(countedBy(p.Report, name)), panel.Size{Tokens: float64(count.Tokens), Low: float64(count.Low), High: float64(count.High)})
+	}
+	for _, bytesPerToken := range []float64{4, 3.5, 3.1} {
+		add(panel.Text("bytes ÷ "+format.Number(bytesPerToken)).With("a rule of thumb"), panel.Size{Tokens: float64(headline.Bytes) / bytesPerToken})
+	}
+	return t
+}
+
+type pricesPage struct{ frame }
+
+func (p pricesPage) list() *report.PriceList {
+	return &report.PriceList{Prices: p.Report.Prices, Stale: p.Report.StalePrices}
+}
+
+// sourceTable has a row for each source, with the entries and values that rest on it.
+func (p pricesPage) sourceTable() panel.Table {
+	t := panel.Table{Title: "Sources", Header: []string{"Source", "Checked", "Basis", "Used for"}}
+	type source struct {
+		name, url, date string
+		basis           calc.Basis
+	}
+	var order []source
+	uses := map[source][]string{}
+	for id, sources := range p.Report.Prices.Sourced() {
+		for _, s := range sources {
+			key, use := source{s.Name, s.URL, s.Date, s.Basis}, id
+			if len(s.Covers) > 0 {
+				use += " (" + strings.Join(s.Covers, ", ") + ")"
+			}
+			if uses[key] = append(uses[key], use); len(uses[key]) == 1 {
+				order = append(order, key)
+			}
+		}
+	}
+	for _, s := range order {
+		t.Add(panel.Cell{Text: s.name, Href: s.url}, panel.Text(cmp.Or(s.date, "undated")), panel.Text(string(s.basis)), panel.Cell{Note: strings.Join(uses[s], "; ")})
+	}
+	return t
+}

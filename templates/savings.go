@@ -1,0 +1,97 @@
+package templates
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/templates/chart"
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+// mostListed bounds each list on the savings page. report.json has the rest.
+const mostListed = 50
+
+type savingsPage struct {
+	frame
+	*report.Savings
+}
+
+func firstListed[T any](items []T) []T { return items[:min(len(items), mostListed)] }
+
+func listedOf(total int) string {
+	if total <= mostListed {
+		return ""
+	}
+	return " These are the largest " + format.Int(mostListed) + " of " + format.Int(total) + "; report.json has them all."
+}
+
+func fileName(path string) string { return cmp.Or(path, "(name hidden)") }
+
+func (p savingsPage) rankedBars() chart.Bars {
+	var bars chart.Bars
+	for i, saving := range firstListed(p.Ranked) {
+		row := chart.Row{Label: saving.Title, Href: "#saving-" + format.Int(i+1), Value: format.USD(saving.USDPerMonth),
+			Spans: []chart.Span{{To: saving.USDPerMonth, Class: "long-context"}}}
+		if saving.IfItFitted {
+			row.Value, row.Spans[0].Class = row.Value+" if it fitted", "oversize"
+		}
+		bars.Rows, bars.Axis.Max = append(bars.Rows, row), max(bars.Axis.Max, saving.USDPerMonth)
+	}
+	return bars
+}
+
+// excludeYAML is globs as the config takes them. A JSON string is a YAML string, whatever a file is called.
+func excludeYAML(globs []string) string {
+	var yaml strings.Builder
+	yaml.WriteString("exclude:\n")
+	quoted := json.NewEncoder(&yaml)
+	quoted.SetEscapeHTML(false)
+	for _, glob := range globs {
+		yaml.WriteString("  - ")
+		_ = quoted.Encode(glob) // any string encodes
+	}
+	return yaml.String()
+}
+
+func tokenTable(title string, files []report.FileTokens) panel.Table {
+	t := panel.Table{Title: title, Header: []string{"File", "Tokens"}}
+	for _, file := range firstListed(files) {
+		t.Add(panel.Text(fileName(file.Path)), panel.Count(file.Tokens))
+	}
+	return t
+}
+
+func (p savingsPage) duplicateTable() panel.Table {
+	const mostCopiesNamed = 3
+	t := panel.Table{Title: "Duplicates", Header: []string{"File to keep, and its copies", "Copies", "Least alike", "Tokens", "A month"}}
+	for _, group := range firstListed(p.Duplicates) {
+		var names []string
+		similarity := 1.0
+		for i, file := range group.Copies {
+			if similarity = min(similarity, file.Similarity); i < mostCopiesNamed && file.Path != "" {
+				names = append(names, file.Path)
+			}
+		}
+		t.Add(panel.Text(fileName(group.Keep)).With(strings.Join(names, ", ")), panel.Count(len(group.Copies)),
+			panel.Share(similarity), panel.Count(group.Tokens), panel.USD(&group.USDPerMonth, 2))
+	}
+	return t
+}
+
+// layoutBars draws the segments end to end, as they lie in the prompt.
+func layoutBars(layout *report.Layout) chart.Bars {
+	var bars chart.Bars
+	for i, segment := range layout.Segments {
+		from := bars.Axis.Max
+		bars.Axis.Max += float64(segment.Tokens)
+		bars.Rows = append(bars.Rows, chart.Row{
+			Label: "Segment " + format.Int(i+1) + ": " + format.Compact(segment.Tokens) + " tokens",
+			Value: "rewritten " + format.Plural(segment.Rewrites, "time"),
+			Spans: []chart.Span{{From: from, To: bars.Axis.Max, Class: "long-context"}},
+		})
+	}
+	return bars
+}

@@ -1,0 +1,60 @@
+//go:build js && wasm
+
+// Command engine is the calculator in the browser: package panel behind a few
+// JavaScript functions, which templates/assets/globals.d.ts describes.
+package main
+
+import (
+	"encoding/json"
+	"runtime/debug"
+	"strings"
+	"syscall/js"
+
+	"github.com/ctxcost/ctxcost/templates/panel"
+)
+
+// version is a hash of the engine's sources, set when it is linked.
+var version string
+
+func main() {
+	// A collection halts the page's one thread, so trade a few megabytes for fewer of them.
+	debug.SetGCPercent(400)
+	js.Global().Set("ctxcostStart", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		return start(args[0].String(), args[1].String())
+	}))
+	select {}
+}
+
+// start returns the engine's functions, or the reason why it cannot run.
+func start(pageVersion, dataJSON string) any {
+	if pageVersion != version {
+		return "its engine is from another build of this site. Reload the page"
+	}
+	var data panel.Data
+	if err := json.Unmarshal([]byte(dataJSON), &data); err != nil {
+		return err.Error()
+	}
+	calculator, err := panel.NewCalculator(&data)
+	if err != nil {
+		return err.Error()
+	}
+	return map[string]any{
+		"send": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			reply := calculator.Send(args[0].String(), args[1].String())
+			return map[string]any{"values": object(reply.Values), "errors": object(reply.Errors), "html": object(reply.HTML), "link": reply.Link}
+		}),
+		"csv": js.FuncOf(func(js.Value, []js.Value) any {
+			var csv strings.Builder
+			_ = calculator.WriteCSV(&csv) // a Builder takes every write
+			return csv.String()
+		}),
+	}
+}
+
+func object(texts map[string]string) map[string]any {
+	values := make(map[string]any, len(texts))
+	for key, text := range texts {
+		values[key] = text
+	}
+	return values
+}
