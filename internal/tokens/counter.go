@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash/maphash"
 	"os"
 	"runtime"
 	"slices"
@@ -30,6 +31,7 @@ var apiModels = [NumTokenizers]string{ClaudeOld: "claude-haiku-4-5", ClaudeNew: 
 // A Counter holds the tables that its Workers share. It is safe for concurrent use.
 type Counter struct {
 	options Options
+	seen    seenTexts
 
 	// Each of these waits for its table, and is nil if the table is not needed.
 	o200k  func() *o200k.Vocabulary
@@ -45,7 +47,10 @@ type Counter struct {
 // ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
 func New(ctx context.Context, options Options) (*Counter, error) {
 	options.Counting = cmp.Or(options.Counting, "auto")
-	c := &Counter{options: options}
+	c := &Counter{options: options, seen: seenTexts{
+		seeds:   [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
+		tallies: map[[2]uint64]tally{},
+	}}
 	if !slices.Contains([]string{"auto", "estimate", "vocab", "api"}, options.Counting) {
 		return nil, fmt.Errorf("unknown way of counting %q: use auto, estimate, vocab or api", options.Counting)
 	}

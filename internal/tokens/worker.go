@@ -3,7 +3,9 @@ package tokens
 import (
 	"bytes"
 	"context"
+	"hash/maphash"
 	"math"
+	"sync"
 
 	"github.com/ctxcost/ctxcost/internal/prefix"
 	"github.com/ctxcost/ctxcost/internal/tokens/anthropic"
@@ -78,7 +80,7 @@ func (w *Worker) countBoth(path string, text []byte) (plain, wrapped Counts) {
 		w.edge = prefix.AppendDocument(w.edge[:0], path, text)
 		return w.CountLocal(text), w.CountLocal(w.edge)
 	}
-	head, middle, tail := text[:first], w.tally(text[first:last], true), text[last:]
+	head, middle, tail := text[:first], w.tallyMiddle(text[first:last]), text[last:]
 	plain = w.round(w.tally(head, false), middle, w.tally(tail, true))
 
 	w.edge = append(append(w.edge[:0], prefix.Head(path)...), head...)
@@ -136,6 +138,36 @@ func (w *Worker) tally(text []byte, atBreak bool) (t tally) {
 	}
 	return t
 }
+
+// tallyMiddle is tally for the bulk of a document. Versioned docs are full of
+// copies, and a hash costs far less than a count.
+func (w *Worker) tallyMiddle(text []byte) tally {
+	seen := &w.counter.seen
+	digest := [2]uint64{maphash.Bytes(seen.seeds[0], text), maphash.Bytes(seen.seeds[1], text)}
+	seen.Lock()
+	t, known := seen.tallies[digest]
+	seen.Unlock()
+	if known {
+		return t
+	}
+	t = w.tally(text, true)
+	seen.Lock()
+	defer seen.Unlock()
+	if len(seen.tallies) == maxSeen {
+		clear(seen.tallies)
+	}
+	seen.tallies[digest] = t
+	return t
+}
+
+// seenTexts holds the tallies of up to maxSeen texts, by a 128-bit hash.
+type seenTexts struct {
+	sync.Mutex
+	seeds   [2]maphash.Seed
+	tallies map[[2]uint64]tally
+}
+
+const maxSeen = 25_000
 
 // round turns the tallies of the parts of a text into its counts.
 func (w *Worker) round(parts ...tally) (counts Counts) {

@@ -20,19 +20,26 @@ const (
 type Table[V any] struct {
 	compute   func(key []byte) V
 	short     *[1 << slotBits]slot[V]
+	masks     [MaxShortKey + 1]words // by the length of a key
 	long      map[string]V
 	longBytes int
 	last      V
 }
 
 type slot[V any] struct {
-	low, high uint64
-	value     V
+	key   words
+	value V
 }
+
+type words struct{ low, high uint64 }
 
 // New returns an empty Table for compute.
 func New[V any](compute func(key []byte) V) *Table[V] {
-	return &Table[V]{compute: compute, short: new([1 << slotBits]slot[V]), long: map[string]V{}}
+	t := &Table[V]{compute: compute, short: new([1 << slotBits]slot[V]), long: map[string]V{}}
+	for size := range t.masks {
+		t.masks[size] = words{1<<(8*size) - 1, 1<<(8*max(size-8, 0)) - 1} // a shift by 64 gives 0, and so all ones
+	}
+	return t
 }
 
 // Get returns the value for text[start:end], which must not be empty. The
@@ -49,20 +56,21 @@ func (t *Table[V]) Get(text []byte, start, end int) *V {
 		copy(padded[:], window)
 		window = padded[:]
 	}
-	// A shift by 64 or more gives 0, and so a mask of all ones.
-	low := binary.LittleEndian.Uint64(window) & (1<<uint(8*size) - 1)
-	high := binary.LittleEndian.Uint64(window[8:])&(1<<uint(8*max(size-8, 0))-1) | uint64(size)<<56
+	mask := t.masks[size]
+	key := words{
+		binary.LittleEndian.Uint64(window) & mask.low,
+		binary.LittleEndian.Uint64(window[8:])&mask.high | uint64(size)<<56,
+	}
 
-	i := (low ^ high*0xff51afd7ed558ccd) * 0x9e3779b97f4a7c15 >> (64 - slotBits)
-	home, spare := &t.short[i], &t.short[i^1]
-	if home.low == low && home.high == high {
-		return &home.value
+	// A key has two slots. It moves to the first when it is used, so the common keys stay there.
+	i := (key.low ^ key.high*0xff51afd7ed558ccd) * 0x9e3779b97f4a7c15 >> (64 - slotBits)
+	home := &t.short[i]
+	if home.key != key {
+		spare := &t.short[i^1]
+		if *home, *spare = *spare, *home; home.key != key {
+			*home = slot[V]{key, t.compute(text[start:end])}
+		}
 	}
-	if spare.low == low && spare.high == high {
-		return &spare.value
-	}
-	*spare = *home
-	*home = slot[V]{low, high, t.compute(text[start:end])}
 	return &home.value
 }
 
