@@ -25,6 +25,7 @@ Messages API request. Its SHA-256 and the usage to expect go to standard error.`
 	form := addChoice(cmd, "format", "text", "The bare prefix, or a Messages API request body.", "text", "request")
 	drop := addChoice(cmd, "drop-duplicates", "", "Keep one file of each text or, with =near, of each group of near-duplicates.", "exact", "near")
 	flags.Lookup("drop-duplicates").NoOptDefVal = "exact"
+	flags.BoolVar(&o.NoSubfolders, "no-subfolders", false, "Take only the files directly in the partition's folder.")
 	flags.BoolVar(&o.Layout, "layout", false, "Order the files and place breakpoints as ctxcost layout saved them.")
 	flags.BoolVar(&o.Force, "force", false, "Write a prefix that does not fit the model.")
 	flags.StringVar(&o.Question, "question", "What do these documents cover?", "The request's question.")

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/dupes"
 	"github.com/ctxcost/ctxcost/internal/format"
@@ -24,6 +25,7 @@ import (
 // PackOptions say which prefix to write, and in what form.
 type PackOptions struct {
 	Partition      string // "" for the headline
+	NoSubfolders   bool   // only the files directly in it, as a routed plan may ask
 	Layout         bool   // apply the saved layout
 	DropDuplicates string // "", "exact" or "near"
 	Force          bool   // write a prefix that does not fit
@@ -89,11 +91,18 @@ func (p *Project) gather(ctx context.Context, o PackOptions) (*packing, error) {
 		return nil, err
 	}
 	docs := part.Docs
+	if o.NoSubfolders {
+		docs = slices.DeleteFunc(slices.Clone(docs), func(doc int) bool { return path.Dir(s.Places[doc].Path) != cmp.Or(part.Name, ".") })
+	}
+	chosen := len(docs)
+	if chosen == 0 {
+		return nil, diag.Problem{Cause: part.ID + " is not a folder with files of its own", Fix: "leave out --no-subfolders"}
+	}
 	if o.DropDuplicates != "" {
 		docs = withoutCopies(s, docs)
 	}
 	count := p.PrefixCounts(s, docs)[p.Tokenizer]
-	k := &packing{Case: p.Base, packed: report.Packed{Partition: part.ID, Files: len(docs), Dropped: len(part.Docs) - len(docs),
+	k := &packing{Case: p.Base, packed: report.Packed{Partition: part.ID, Files: len(docs), Dropped: chosen - len(docs),
 		Count: count, Method: p.Counter.Method(p.Tokenizer).Describe(p.Tokenizer)}}
 	k.Corpus = corpusOf(count)
 	if err := p.Overrides[part.ID].Apply(&k.Scenario); err != nil {
@@ -109,8 +118,8 @@ func (p *Project) gather(ctx context.Context, o PackOptions) (*packing, error) {
 		}
 	}
 	reader := s.NewReader()
-	k.prefix = pack.Prefix{Segments: layout.Arrange(p.packFiles(s, docs), p.layoutLimits(k.model)), Text: func(path string) ([]byte, error) {
-		i, _ := slices.BinarySearchFunc(s.Documents, path, func(doc corpus.Document, path string) int { return strings.Compare(doc.Path, path) })
+	k.prefix = pack.Prefix{Segments: layout.Arrange(p.packFiles(s, docs), p.layoutLimits(k.model)), Text: func(name string) ([]byte, error) {
+		i := sort.Search(len(s.Documents), func(i int) bool { return s.Documents[i].Path >= name })
 		text, err := reader.Text(&s.Documents[i])
 		return text, cmp.Or(err, ctx.Err())
 	}}

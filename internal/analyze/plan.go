@@ -13,7 +13,11 @@ import (
 	"github.com/ctxcost/ctxcost/internal/report"
 )
 
-// addPlan reports the cheapest split of the whole corpus, unless one prompt for all of it is cheaper still.
+// worthARouter is the share of the bill that a plan must save where one prompt
+// for everything already wins. That prompt can answer questions that span parts.
+const worthARouter = 1.0 / 3
+
+// addPlan reports the cheapest split of the whole corpus.
 func (p *Project) addPlan(s *Survey, r *report.Report) error {
 	all := &r.Partitions[0]
 	whole, err := r.Case(all, "")
@@ -32,7 +36,7 @@ func (p *Project) addPlan(s *Survey, r *report.Report) error {
 	}
 	before := billOf(whole, all.Result)
 	saved := before.USDPerMonth - cheapest.USD
-	if saved <= 0 && calc.SideOf(before.Strategy) == calc.LongContext {
+	if saved <= worthARouter*before.USDPerMonth && calc.SideOf(before.Strategy) == calc.LongContext {
 		return nil
 	}
 	routed := tree.describe(cheapest)

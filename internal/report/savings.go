@@ -123,7 +123,7 @@ func (p PlanPart) Name() string {
 	case p.Partition == "":
 		return "everything else"
 	case p.Loose:
-		return p.Partition + " without its folders"
+		return p.Partition + " without subfolders"
 	}
 	return p.Partition
 }
