@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 )
 
 // An axis is an input that a search moves.
@@ -57,7 +56,7 @@ func (e *engine) addBreakEvens(b *BreakEven, axes ...axis) {
 		s := search{engine: *e, axis: a, found: []Crossing{}}
 		low, high := e.bounds(a)
 		first := s.probe(math.Log(low))
-		s.scan(first, s.probe(math.Log(high)))
+		s.scan(first, s.probe(math.Log(high)), farAhead)
 		if *b.along(a) = s.found; len(s.found) > 0 {
 			continue
 		}
@@ -133,45 +132,42 @@ func (s *search) probe(logX float64) probe {
 	return p
 }
 
-// slack bounds how far the lead can stray from a straight line between two probes.
-func (s *search) slack(a, b *probe) float64 {
-	const anyStep = 2 * farAhead
+// slack bounds how far the lead can stray from a straight line between two
+// probes. bend is how far it was seen to stray in the intervals around them.
+func (s *search) slack(a, b *probe, bend float64) float64 {
+	const largestStep = 5 // a cached query can cost e⁵ times as much cold as hot
 	width := b.logX - a.logX
-	spaced := s.axis == queriesAxis && (s.Traffic == TrafficEven || s.Traffic == TrafficBursts)
 	changed := a.cheapest != b.cheapest || a.retrieval != b.retrieval
-	if a.regime != b.regime || spaced && changed {
-		return anyStep
+	if a.regime != b.regime {
+		return 2 * farAhead
 	}
-	slack := width*width/2 + 8*math.Abs(a.tiered-b.tiered)/s.Turns + 4*math.Abs(a.trimmed-b.trimmed)
-	if changed || s.axis == queriesAxis && s.Traffic != TrafficRandom || s.axis != queriesAxis && s.axis != editsAxis {
-		slack += width / 4 // a corner
+	slack := width*width/2 + width/4 // a curve, and a corner
+	if width < 0.5 {
+		slack = min(slack, 2*bend)
 	}
 	if changed {
 		slack += width
 	}
-	if a.visits.steps != b.visits.steps {
-		slack += 5 / (1 + 3*min(a.visits.pingsPerGap, b.visits.pingsPerGap))
+	if s.axis == queriesAxis && (s.Traffic == TrafficEven || s.Traffic == TrafficBursts) && (changed || a.visits.steps != b.visits.steps) {
+		slack += largestStep / (1 + 4*min(a.visits.pingsPerGap, b.visits.pingsPerGap))
 	}
-	return slack
+	return slack + 8*math.Abs(a.tiered-b.tiered)/s.Turns + 4*math.Abs(a.trimmed-b.trimmed)
 }
 
 // scan records the crossings between two probes, in order.
-func (s *search) scan(a, b probe) {
+func (s *search) scan(a, b probe, bend float64) {
 	const finest = 0.001 // two crossings closer together than this share may be missed
 	crosses := a.longWins() != b.longWins()
-	distance := min(math.Abs(a.lead), math.Abs(b.lead))
+	distance := min(math.Abs(a.lead), math.Abs(b.lead)) + tie
 	if crosses { // a steep line crosses only once, however it bends
 		distance = math.Abs(a.lead-b.lead) / 8
 	}
-	width := b.logX - a.logX
-	if tied := max(math.Abs(a.lead), math.Abs(b.lead)) < tie; tied && width < 0.25 && a.regime == b.regime {
-		distance = farAhead // both sides send the whole of a small corpus
-	}
-	switch {
-	case width > finest && distance < s.slack(&a, &b):
+	switch width := b.logX - a.logX; {
+	case width > finest && distance < s.slack(&a, &b, bend):
 		middle := s.probe(a.logX + width/2)
-		s.scan(a, middle)
-		s.scan(middle, b)
+		bend = max(math.Abs(middle.lead-(a.lead+b.lead)/2), min(bend, width*width)/8)
+		s.scan(a, middle, bend)
+		s.scan(middle, b, bend)
 	case crosses:
 		s.found = append(s.found, s.solve(a, b))
 	}
@@ -200,19 +196,13 @@ func (s *search) solve(a, b probe) Crossing {
 			b, leadB, lastMoved = p, p.lead, 1
 		}
 	}
-	c := Crossing{At: significant(math.Exp(a.logX)), Below: a.winner().id(), Above: b.winner().id(), Cause: "price"}
+	c := Crossing{At: rounded(math.Exp(a.logX), 9), Below: a.winner().id(), Above: b.winner().id(), Cause: "price"}
 	if a.regime.absent != b.regime.absent {
 		c.Cause = "window"
 	} else if a.tiered != b.tiered {
 		c.Cause = "tier"
 	}
 	return c
-}
-
-// significant keeps nine digits, so that 159999.999999 reads as 160000 on every platform.
-func significant(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 8, 64), 64) // parses what it just wrote
-	return rounded
 }
 
 // flips picks, for each input, the break-evens next to its present value.
@@ -233,7 +223,7 @@ func (e *engine) flips(r *Result) []Flip {
 		}
 	}
 	if c := e.contest(); r.Verdict.Rival != "" && (r.Verdict.RestsOnFee || !c.longWins()) {
-		fee := significant(max(0, e.RAGFixedUSD+c.longUSD-c.retrievalUSD))
+		fee := rounded(max(0, e.RAGFixedUSD+c.longUSD-c.retrievalUSD), 9)
 		flips = append(flips, Flip{"rag_fixed_usd", e.RAGFixedUSD, fee, r.Verdict.Rival, "price"})
 	}
 	slices.SortStableFunc(flips, func(a, b Flip) int { return cmp.Compare(a.distance(), b.distance()) })

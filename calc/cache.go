@@ -31,8 +31,13 @@ type Cache struct {
 	PingWrites int // those of them that met an edit, and paid for a write
 
 	started, edited bool
-	last, coldStart time.Time
+	last, coldStart moment
 }
+
+// A moment is the time since some epoch. A log has millions, and time.Time is slow to subtract.
+type moment = time.Duration
+
+func momentOf(t time.Time) moment { return moment(t.UnixNano()) }
 
 // Edit records a change to the prefix. The next request, real or empty, pays
 // one write for all edits since the last.
@@ -42,15 +47,17 @@ func (c *Cache) Edit(at time.Time) {
 }
 
 // Request records a request that begins at the given time.
-func (c *Cache) Request(at time.Time) Outcome {
-	c.Wait(at)
+func (c *Cache) Request(at time.Time) Outcome { return c.request(momentOf(at)) }
+
+func (c *Cache) request(at moment) Outcome {
+	c.wait(at)
 	outcome := Hit
 	switch {
-	case !c.started || at.Sub(c.last) > c.Lifetime:
+	case !c.started || at-c.last > c.Lifetime:
 		outcome, c.coldStart = Idle, at
 	case c.edited:
 		outcome, c.coldStart = Edited, at
-	case at.Sub(c.coldStart) < c.FirstToken:
+	case at-c.coldStart < c.FirstToken:
 		outcome = Raced
 	}
 	c.started, c.edited, c.last = true, false, at
@@ -58,19 +65,21 @@ func (c *Cache) Request(at time.Time) Outcome {
 }
 
 // Wait lets time pass, sending the empty requests that fall due before until.
-func (c *Cache) Wait(until time.Time) {
+func (c *Cache) Wait(until time.Time) { c.wait(momentOf(until)) }
+
+func (c *Cache) wait(until moment) {
 	if !c.KeepWarm || !c.started {
 		return
 	}
-	period, idle := c.warmPeriod(), until.Sub(c.last)
+	period, idle := c.warmPeriod(), until-c.last
 	if idle <= period || period <= 0 {
 		return
 	}
 	if c.edited {
-		c.edited, c.coldStart = false, c.last.Add(period)
+		c.edited, c.coldStart = false, c.last+period
 		c.PingWrites++
 	}
 	due := (idle - 1) / period
 	c.Pings += int(due)
-	c.last = c.last.Add(due * period)
+	c.last += due * period
 }

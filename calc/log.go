@@ -2,6 +2,7 @@ package calc
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -44,55 +45,61 @@ func (c *Case) UseLog(times []time.Time) error {
 	if err := c.Scenario.Validate(); err != nil {
 		return err
 	}
-	times = slices.Clone(times)
-	slices.SortFunc(times, time.Time.Compare)
-	if len(times) < 2 || times[len(times)-1].Sub(times[0]) < time.Second {
+	const mostYears = 20
+	var first, last time.Time
+	if len(times) > 0 {
+		first, last = slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
+	}
+	if last.Sub(first) < time.Second {
 		return errors.New("a traffic log needs at least two requests, a second or more apart")
 	}
-	if times[len(times)-1].After(times[0].AddDate(20, 0, 0)) {
-		return errors.New("the traffic log spans more than 20 years, from " + times[0].Format(time.DateOnly) + " to " + times[len(times)-1].Format(time.DateOnly))
+	if last.After(first.AddDate(mostYears, 0, 0)) {
+		return fmt.Errorf("the traffic log spans more than %d years, from %s to %s", mostYears, first.Format(time.DateOnly), last.Format(time.DateOnly))
 	}
-	c.Log = newLog(times, time.Duration(c.Scenario.FirstTokenSeconds*float64(time.Second)))
-	c.Scenario.Traffic, c.Scenario.QueriesPerDay = TrafficLog, significant(float64(c.Log.Requests)/c.Log.Days)
+	moments := make([]moment, len(times))
+	for i, at := range times {
+		moments[i] = at.Sub(first)
+	}
+	slices.Sort(moments)
+	c.Log = newLog(moments, time.Duration(c.Scenario.FirstTokenSeconds*float64(time.Second)))
+	c.Scenario.Traffic, c.Scenario.QueriesPerDay = TrafficLog, rounded(float64(c.Log.Requests)/c.Log.Days, 9)
 	return nil
 }
 
-func newLog(times []time.Time, firstToken time.Duration) *Log {
+func newLog(times []moment, firstToken time.Duration) *Log {
 	const fewestSampled = 16 // fewer requests than this are mostly noise
 	span := loggedSpan(times)
-	end := times[0].Add(span)
 	log := &Log{Requests: len(times), Days: span.Seconds() / day, PeakPerMinute: peakPerMinute(times), FirstTokenSeconds: firstToken.Seconds()}
 	coin := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded, so that a log always gives the same figures
 	for {
 		sample, quiet := LogSample{Requests: len(times)}, quietBefore(times, firstToken)
 		for l := range NumLifetimes {
-			sample.Plain[l] = replay(times, quiet, end, Policy{l.Duration(), false, firstToken})
-			sample.KeptWarm[l] = replay(times, quiet, end, Policy{l.Duration(), true, firstToken})
+			sample.Plain[l] = replay(times, quiet, span, Policy{l.Duration(), false, firstToken})
+			sample.KeptWarm[l] = replay(times, quiet, span, Policy{l.Duration(), true, firstToken})
 		}
 		log.Samples = append(log.Samples, sample)
-		if times = slices.DeleteFunc(times, func(time.Time) bool { return coin.IntN(2) == 0 }); len(times) < fewestSampled {
+		if times = slices.DeleteFunc(times, func(moment) bool { return coin.IntN(2) == 0 }); len(times) < fewestSampled {
 			return log
 		}
-		end = times[0].Add(span)
 	}
 }
 
 // loggedSpan is the time that a log stands for. It ends with one more gap: up
 // to a whole number of days, but no longer than the longest gap in the log.
-func loggedSpan(times []time.Time) time.Duration {
+func loggedSpan(times []moment) time.Duration {
 	const wholeDay = 24 * time.Hour
 	var longest time.Duration
 	for i := 1; i < len(times); i++ {
-		longest = max(longest, times[i].Sub(times[i-1]))
+		longest = max(longest, times[i]-times[i-1])
 	}
-	span := times[len(times)-1].Sub(times[0])
+	span := times[len(times)-1] - times[0]
 	return span + min(longest, max(wholeDay-span%wholeDay, span/time.Duration(len(times)-1)))
 }
 
-func peakPerMinute(times []time.Time) (peak int) {
+func peakPerMinute(times []moment) (peak int) {
 	first := 0
 	for i, at := range times {
-		for at.Sub(times[first]) >= time.Minute {
+		for at-times[first] >= time.Minute {
 			first++
 		}
 		peak = max(peak, i-first+1)
@@ -102,22 +109,22 @@ func peakPerMinute(times []time.Time) (peak int) {
 
 // quietBefore is, for each request, the time since the last one that is too
 // old to be raced. An edit within that time, and no other, makes the request write.
-func quietBefore(times []time.Time, firstToken time.Duration) []time.Duration {
+func quietBefore(times []moment, firstToken time.Duration) []time.Duration {
 	quiet, anchor := make([]time.Duration, len(times)), 0
 	for i, at := range times {
-		for anchor+1 < i && at.Sub(times[anchor+1]) >= firstToken {
+		for anchor+1 < i && at-times[anchor+1] >= firstToken {
 			anchor++
 		}
-		quiet[i] = at.Sub(times[anchor])
+		quiet[i] = at - times[anchor]
 	}
 	return quiet
 }
 
-func replay(times []time.Time, quiet []time.Duration, end time.Time, policy Policy) Replay {
+func replay(times []moment, quiet []time.Duration, span time.Duration, policy Policy) Replay {
 	var buckets [32]struct{ seconds, hits float64 } // each √2 times as wide as the last
 	machine, period := Cache{Policy: policy}, policy.warmPeriod()
 	for i, at := range times {
-		if machine.Request(at) != Hit {
+		if machine.request(at) != Hit {
 			continue
 		}
 		exposed := quiet[i]
@@ -130,7 +137,7 @@ func replay(times []time.Time, quiet []time.Duration, end time.Time, policy Poli
 		bucket.seconds += seconds
 		bucket.hits++
 	}
-	machine.Wait(end)
+	machine.wait(times[0] + span)
 	r := Replay{Pings: machine.Pings}
 	for _, b := range buckets {
 		if b.hits > 0 {
@@ -153,7 +160,7 @@ func (l *Log) visits(lifetime Lifetime, w *workload, queriesPerDay float64) visi
 		}
 		return visits{cold: writes / float64(s.Requests), pings: float64(r.Pings) * daysPerMonth / l.Days}
 	}
-	requests := queriesPerDay * l.Days
+	requests := rounded(queriesPerDay*l.Days, 8) // so that the log's own rate gives its own count
 	i := 0
 	for i+1 < len(l.Samples) && float64(l.Samples[i+1].Requests) >= requests {
 		i++

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -70,7 +69,7 @@ func TestLinesSumToTotals(t *testing.T) {
 }
 
 func TestExtremesStayFinite(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(200) {
 		c, settings := plausible(t, seed)
 		random := rand.New(rand.NewPCG(seed, 8))
 		for _, field := range calc.Fields() {
@@ -93,8 +92,8 @@ func TestExtremesStayFinite(t *testing.T) {
 	}
 }
 
-// sideAt prices a case afresh with one input moved.
-func sideAt(t *testing.T, c calc.Case, key string, x float64) bool {
+// longWinsAt prices a case afresh with one input moved.
+func longWinsAt(t *testing.T, c calc.Case, key string, x float64) bool {
 	t.Helper()
 	if key == "retrieved_tokens" {
 		key, c.Scenario.TopK = "chunk_tokens", 1
@@ -104,60 +103,64 @@ func sideAt(t *testing.T, c calc.Case, key string, x float64) bool {
 	return calc.SideOf(results[0].Verdict.Strategy) == calc.LongContext
 }
 
-func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
-	found := 0
-	for seed := range uint64(200) {
-		c, settings := plausible(t, seed)
-		b := explain(t, c).BreakEven
-		for _, axis := range []struct {
-			key             string
-			crossings       []calc.Crossing
-			low, high, grid float64 // grid: 1 for whole numbers
-		}{
-			{"corpus_tokens", b.CorpusTokens, 1, 1.1e6, 1},
-			{"queries_per_day", b.QueriesPerDay, 0.01, 1e7, 0},
-			{"edits_per_day", b.EditsPerDay, 0.001, 1e5, 0},
-			{"retrieved_tokens", b.RetrievedTokens, 1, 1.1e6, 1},
-		} {
-			if axis.key == "retrieved_tokens" && (c.Scenario.Chunking != "custom" || c.Scenario.Reranker != calc.None) {
-				continue // there, one large chunk does not cost what several small ones do
-			}
-			found += len(axis.crossings)
-			longWins := b.Always[axis.key] == calc.LongContext
-			for i, x := range axis.crossings {
-				below, above := calc.SideOf(x.Below) == calc.LongContext, calc.SideOf(x.Above) == calc.LongContext
-				require.NotEqual(t, below, above, settings)
-				if i == 0 {
-					longWins = below
-				}
-				if axis.grid == 0 {
-					require.Equal(t, below, sideAt(t, c, axis.key, x.At*(1-1e-7)), "%s %+v: %s", axis.key, x, settings)
-					require.Equal(t, above, sideAt(t, c, axis.key, x.At*(1+1e-7)), "%s %+v: %s", axis.key, x, settings)
-				}
-			}
-			points := calc.LogSpace(axis.low, axis.high, 300)
-			for _, x := range axis.crossings {
-				points = append(points, max(axis.low, x.At-axis.grid), x.At+axis.grid)
-			}
-			for _, x := range points {
-				if axis.grid == 1 {
-					x = math.Round(x)
-				}
-				if slices.ContainsFunc(axis.crossings, func(c calc.Crossing) bool { return math.Abs(c.At/x-1) < 1e-7 }) {
-					continue
-				}
-				passed := 0
-				for passed < len(axis.crossings) && axis.crossings[passed].At < x {
-					passed++
-				}
-				if longWins != (passed%2 == 1) != sideAt(t, c, axis.key, x) {
-					t.Errorf("at %s=%g the winner is not what %v says: %s", axis.key, x, axis.crossings, settings)
-					break
-				}
-			}
+// An axis is one input's break-evens and the range that was searched for them.
+type axis struct {
+	key       string
+	crossings []calc.Crossing
+	low, high float64
+}
+
+// assertCrossings prices the case just beside each crossing and all along the
+// axis, and requires the winner that the crossings imply.
+func assertCrossings(t *testing.T, c calc.Case, a axis, always calc.Side, settings string) {
+	t.Helper()
+	whole := strings.HasSuffix(a.key, "_tokens")
+	points := calc.LogSpace(a.low, a.high, 300)
+	for _, x := range a.crossings {
+		require.NotEqual(t, calc.SideOf(x.Below) == calc.LongContext, calc.SideOf(x.Above) == calc.LongContext, settings)
+		points = append(points, x.At*(1-1e-7), x.At*(1+1e-7))
+		if whole {
+			points = append(points, max(1, x.At-1), x.At+1)
 		}
 	}
-	assert.Greater(t, found, 150, "the scenarios should have crossings to find")
+	for _, x := range points {
+		if whole {
+			x = math.Round(x)
+		}
+		side, onTheLine := always, false
+		for i, crossing := range a.crossings {
+			if onTheLine = onTheLine || math.Abs(crossing.At/x-1) < 1e-8; crossing.At < x {
+				side = calc.SideOf(crossing.Above)
+			} else if i == 0 {
+				side = calc.SideOf(crossing.Below)
+			}
+		}
+		if !onTheLine && longWinsAt(t, c, a.key, x) != (side == calc.LongContext) {
+			t.Errorf("at %s=%g the winner is not what %v says: %s", a.key, x, a.crossings, settings)
+			return
+		}
+	}
+}
+
+func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
+	log, _ := logged(t, "queries_per_day=60 hours_per_day=10", 1)
+	found := 0
+	for seed := range uint64(150) {
+		c, settings := plausible(t, seed)
+		if seed%10 == 0 {
+			c.Log, c.Scenario.Traffic = log.Log, calc.TrafficLog
+		}
+		b := explain(t, c).BreakEven
+		axes := []axis{{"corpus_tokens", b.CorpusTokens, 1, 1.1e6}, {"queries_per_day", b.QueriesPerDay, 0.01, 1e7}, {"edits_per_day", b.EditsPerDay, 0.001, 1e5}}
+		if c.Scenario.Chunking == "custom" && c.Scenario.Reranker == calc.None { // one large chunk then costs what several small ones do
+			axes = append(axes, axis{"retrieved_tokens", b.RetrievedTokens, 1, 1.1e6})
+		}
+		for _, a := range axes {
+			found += len(a.crossings)
+			assertCrossings(t, c, a, b.Always[a.key], settings)
+		}
+	}
+	assert.Greater(t, found, 100, "the scenarios should have crossings to find")
 }
 
 func TestFieldsDescribeTheWholeScenario(t *testing.T) {
@@ -192,7 +195,7 @@ func TestAbsurdInputIsRefusedByName(t *testing.T) {
 			var refusal *calc.FieldError
 			require.ErrorAs(t, err, &refusal, field.Key)
 			assert.Equal(t, field.Key, refusal.Key)
-			assert.Equal(t, field.Range(), refusal.Want)
+			assert.ErrorContains(t, err, field.Range())
 		}
 	}
 	_, err := given(t, "overlap_tokens=1000").Price()

@@ -119,8 +119,9 @@ func (e *engine) verdict() Verdict {
 		v.USDPerMonth, v.Rival, v.RivalUSDPerMonth = c.retrievalUSD, c.simplest.id(), c.simplestUSD
 	}
 	if dearer := max(c.longUSD, c.retrievalUSD); v.Rival != "" && dearer > 0 {
-		v.Margin = math.Abs(c.longUSD-c.retrievalUSD) / dearer
+		v.Margin = stable(math.Abs(c.longUSD-c.retrievalUSD) / dearer)
 	}
+	v.USDPerMonth, v.RivalUSDPerMonth = stable(v.USDPerMonth), stable(v.RivalUSDPerMonth)
 	v.Close = v.RestsOnCount || v.Rival != "" && v.Margin < closeMargin
 	return v
 }
@@ -182,9 +183,9 @@ func (e *engine) cost(s strategy, prices *[2]float64) Cost {
 		return c
 	}
 	q := e.quote(s)
-	prices[0], c.USDPerMonth, c.HitRate = q.totalUSD, &prices[0], q.hitRate
+	prices[0], c.USDPerMonth, c.HitRate = stable(q.totalUSD), &prices[0], stable(q.hitRate)
 	if queries := e.QueriesPerMonth(); queries > 0 {
-		prices[1], c.ModelUSDPerQuery = q.modelUSD/queries, &prices[1]
+		prices[1], c.ModelUSDPerQuery = stable(q.modelUSD/queries), &prices[1]
 	}
 	switch {
 	case s.layout() == wholeCorpus && q.cache != noCache && shape.shared == 0:
@@ -210,4 +211,17 @@ func (e *engine) detail(c *Cost) {
 	if q.layout != wholeCorpus && q.cache != noCache {
 		c.Note = "its stable part as " + strategy(q.cache).id()
 	}
+}
+
+// stable drops the last bits of a result, in which platforms differ, so that 0.0446 is stored as 0.0446.
+func stable(x float64) float64 { return rounded(x, 12) }
+
+// rounded keeps so many significant digits of a number that is not negative.
+func rounded(x float64, digits int) float64 {
+	const mostDecimals = 22 // larger powers of ten are not exact
+	if x == 0 {
+		return 0
+	}
+	scale := math.Pow10(min(max(digits-int(math.Ceil(math.Log10(x))), 0), mostDecimals))
+	return math.Round(x*scale) / scale
 }

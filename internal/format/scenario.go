@@ -59,7 +59,7 @@ func parseFieldNumber(field *calc.Field, text string) (float64, error) {
 	if field.Unit == "percent" {
 		text = strings.TrimSuffix(text, "%")
 	}
-	if field.Kind == calc.Optional && couldBeThousands(text) { // no price is $3,125 a million tokens
+	if field.Kind == calc.Optional && couldBeThousands(strings.TrimPrefix(text, "$")) { // no price is $3,125 a million tokens
 		text += "0"
 	}
 	x, err := ParseNumber(text)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 	"go.yaml.in/yaml/v4"
@@ -42,13 +43,22 @@ func merged(old []byte, overrides catalog.Overrides) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var config, addition yaml.Node
-	if err := errors.Join(yaml.Unmarshal(old, &config), yaml.Unmarshal(asJSON, &addition)); err != nil {
+	var documents []yaml.Node
+	var addition yaml.Node
+	if err := errors.Join(yaml.Load(old, &documents, yaml.WithAllDocuments()), yaml.Unmarshal(asJSON, &addition)); err != nil {
 		return nil, err
 	}
 	unstyle(&addition)
-	if len(config.Content) > 0 && config.Content[0].Kind == yaml.MappingNode {
-		if root := config.Content[0]; valueOf(root, "models") != nil || root.Style == yaml.FlowStyle {
+	for _, config := range documents {
+		if len(config.Content) == 0 || config.Content[0].Kind != yaml.MappingNode {
+			continue
+		}
+		root := config.Content[0]
+		models := valueOf(root, "models")
+		if len(documents) > 1 || models != nil && hasAlias(models) {
+			return nil, errors.New("it has several documents, or aliases among its models, so it was left as it is; copy the values in by hand")
+		}
+		if models != nil || root.Style == yaml.FlowStyle {
 			merge(root, addition.Content[0])
 			return yaml.Dump(&config, yaml.WithIndent(2))
 		}
@@ -94,4 +104,8 @@ func merge(to, from *yaml.Node) {
 			to.Content = append(to.Content, from.Content[i], from.Content[i+1])
 		}
 	}
+}
+
+func hasAlias(node *yaml.Node) bool {
+	return node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, hasAlias)
 }
