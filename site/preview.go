@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"path"
 	"strconv"
 	"strings"
@@ -57,7 +58,7 @@ func (p *Preview) Update(ctx context.Context, files []File) error {
 
 func (p *Preview) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Another site could point its own name at loopback, and so read the report.
-	if host, _, err := net.SplitHostPort(r.Host); err == nil && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if host := (&url.URL{Host: r.Host}).Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		http.Error(w, "the preview answers only to localhost", http.StatusForbidden)
 		return
 	}

@@ -38,7 +38,7 @@ Exit status: 0 done, 1 a check failed, 2 wrong usage or unusable input.`,
 		commands []*cobra.Command
 	}{
 		{"Decide:", []*cobra.Command{newBuildCommand(), newServeCommand(), newScanCommand(), newCalcCommand()}},
-		{"Ship:", []*cobra.Command{newPackCommand(), newDiffCommand(), newInitCommand(), newCICommand()}},
+		{"Ship:", []*cobra.Command{newPackCommand(), newLayoutCommand(), newDiffCommand(), newInitCommand(), newCICommand()}},
 		{"Check:", []*cobra.Command{newAuditCommand(), newLintCommand(), newEvalCommand()}},
 		{"Look up:", []*cobra.Command{newModelsCommand(), newVocabCommand(), newSchemaCommand()}},
 	} {

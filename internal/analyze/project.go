@@ -5,7 +5,6 @@ package analyze
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -103,15 +102,10 @@ func useLog(c *calc.Case, name string) error {
 	if err == nil {
 		err = c.UseLog(times)
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		return format.Place(err, name, 0)
 	}
-	problem, ok := errors.AsType[diag.Problem](err)
-	if !ok {
-		problem.Cause = err.Error()
-	}
-	problem.File = name
-	return problem
+	return nil
 }
 
 // ScanOptions are the project's choice of documents and its counter.

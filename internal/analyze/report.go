@@ -33,7 +33,7 @@ func (p *Project) Report(ctx context.Context, s *Survey, today time.Time) (*repo
 		func() error { return p.addDetails(ctx, s, r) },
 		func() error { return p.addHistory(ctx, s, past, r) },
 		func() error { return p.addBudgets(s, r) },
-		func() error { return p.addSavings(ctx, s, past.edits, r) },
+		func() error { return p.addSavings(ctx, s, past.editsOf(s.Headline), r) },
 		func() error { return p.addChecks(ctx, s, r) },
 		func() error { return p.addPages(r) },
 	} {

@@ -24,9 +24,10 @@ const maxValues = 1_000_000
 // A decoder sets a Config from YAML. The library's own would not read "400k",
 // suggest a key or check a range, and flags need all of that too.
 type decoder struct {
-	config *Config
-	values int
-	models [][2]*yaml.Node // keys and values that name a model, checked once the user's own are known
+	config    *Config
+	values    int
+	overrides []*yaml.Node    // the ids under models, for the line of an error
+	models    [][2]*yaml.Node // keys and values that name a model, checked once the user's own are known
 }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, k key) error {
@@ -82,6 +83,9 @@ func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) 
 	if into.Kind() == reflect.Map {
 		item := reflect.New(into.Type().Elem()).Elem()
 		parent.name = name.Value
+		if item.Type() == reflect.TypeFor[catalog.Override]() {
+			d.overrides = append(d.overrides, name)
+		}
 		err := d.decode(value, item, parent)
 		into.SetMapIndex(reflect.ValueOf(name.Value), item)
 		return err
@@ -148,7 +152,13 @@ func (d *decoder) checkModels() error {
 	}
 	prices, err := catalog.Load(d.config.Models)
 	if err != nil {
-		return at(&yaml.Node{}, "models", err)
+		place := &yaml.Node{}
+		if bad, ok := errors.AsType[*catalog.OverrideError](err); ok {
+			if i := slices.IndexFunc(d.overrides, func(id *yaml.Node) bool { return id.Value == bad.ID }); i >= 0 {
+				place = d.overrides[i]
+			}
+		}
+		return at(place, "models", err)
 	}
 	for _, pair := range d.models {
 		name, id := pair[0].Value, strings.TrimSpace(pair[1].Value)

@@ -50,6 +50,6 @@ func DidYouMean(typed string, known []string) string {
 		return ""
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	near = slices.DeleteFunc(near, func(name string) bool { return distance(name) > distance(near[0])+2 })
+	near = slices.DeleteFunc(near, func(name string) bool { return distance(name) > distance(near[0])+1 })
 	return "did you mean " + strings.Join(near[:min(len(near), mostOffered)], " or ") + "?"
 }

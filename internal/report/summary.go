@@ -32,6 +32,9 @@ func (r *Report) Summary() []string {
 			lines = append(lines, fmt.Sprintf("Fits:    %s, %s tokens. %s.", cut.ID, format.Compact(cut.Tokens), format.Headline(cut.Verdict, r.Scenario.CurrentStrategy)))
 		}
 	}
+	if r.Savings != nil && len(r.Savings.Ranked) > 0 {
+		lines = append(lines, "Saving:  "+r.Savings.Ranked[0].Title+". "+r.Savings.Ranked[0].Basis())
+	}
 	for _, note := range p.Notes {
 		if note.Warning {
 			lines = append(lines, "Beware:  "+note.Text)

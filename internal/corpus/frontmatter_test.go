@@ -1,0 +1,104 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var frontMatterCases = map[string]struct {
+	path, text string
+	want       FrontMatter
+	warning    string
+}{
+	"yaml list":            {text: "---\ntitle: Hi\ntags: [b, A]\nlang: fr\n---\n", want: FrontMatter{Title: "Hi", Tags: []string{"a", "b"}, Language: "fr"}},
+	"commas":               {text: "---\ntags: a, b\n---\n", want: FrontMatter{Tags: []string{"a", "b"}}},
+	"spaces":               {text: "---\ntags: a b\n---\n", want: FrontMatter{Tags: []string{"a b"}}},
+	"spaces in a post":     {path: "_posts/x.md", text: "---\ntags: a b\ncategory: c d\n---\n", want: FrontMatter{Tags: []string{"a", "b", "c d"}}},
+	"numbers as written":   {text: "---\ntags:\n- 1.10\n- 2024\n- null\n---\n", want: FrontMatter{Tags: []string{"1.10", "2024"}}},
+	"labels and nesting":   {text: "---\ntags: [{label: Go}]\ncategories: [[x, y]]\n---\n", want: FrontMatter{Tags: []string{"go", "x", "y"}}},
+	"an alias":             {text: "---\nkeywords: &k [a]\ntags: *k\n...\n", want: FrontMatter{Tags: []string{"a"}}},
+	"sloppy":               {text: "\n--- \nTags: Go\nDraft: True\n---  ", want: FrontMatter{Tags: []string{"go"}, Draft: true}},
+	"unpublished":          {text: "---\npublished: false\n---\n", want: FrontMatter{Draft: true}},
+	"toml":                 {text: "+++\ndraft = true\n[taxonomies]\ntags = ['Go']\n+++\n", want: FrontMatter{Tags: []string{"go"}, Draft: true}},
+	"json":                 {text: "{\n \"tags\": [\"go\"],\n \"draft\": true\n}\n# Hi", want: FrontMatter{Tags: []string{"go"}, Draft: true}},
+	"empty":                {text: "---\n---\ndraft: true\n---\n"},
+	"rules further down":   {text: "# Hi\n\n---\ntitle: a: b\n---\n"},
+	"prose between rules":  {text: "---\nJust words.\n---\n"},
+	"a lone rule":          {text: "---\n\nNote: this: is prose"},
+	"an MDX comment":       {text: "{/* note */}\n"},
+	"a shortcode":          {text: "{{< note >}}\n"},
+	"never closed":         {text: "---\ndraft: true\n\n# Hi", want: FrontMatter{Draft: true}, warning: "a.md:1: front matter is never closed"},
+	"broken yaml":          {text: "---\ntags:\n  - go\ntitle: Setup: Linux\ndraft: true\n---\n", want: FrontMatter{Tags: []string{"go"}, Draft: true}, warning: "a.md:4: front matter is invalid"},
+	"broken toml":          {text: "+++\ntitle = Setup\ndraft = true\n+++\n", want: FrontMatter{Draft: true}, warning: "a.md:2: front matter is invalid"},
+	"broken json":          {text: "{\n \"draft\": true,\n}\n", want: FrontMatter{Draft: true}, warning: "a.md:3: front matter is invalid"},
+	"an alias of itself":   {text: "---\ntags: &a [*a]\ndraft: true\n---\n", want: FrontMatter{Draft: true}, warning: "front matter is invalid"},
+	"an alias bomb":        {text: aliasBomb(), warning: "front matter is invalid"},
+	"yaml nested too deep": {text: "---\ntags: " + strings.Repeat("[", 100_000) + "\n---\n", warning: "front matter is invalid"},
+	"toml nested too deep": {text: "+++\ntags = " + strings.Repeat("[", 900_000) + "\n+++\n", warning: "front matter is invalid"},
+}
+
+func aliasBomb() string {
+	text := "---\nk0: &k0 [x, x]\n"
+	for i := range 40 {
+		text += fmt.Sprintf("k%d: &k%[1]d [*k%d, *k%[2]d]\n", i+1, i)
+	}
+	return text + "tags: *k40\n---\n"
+}
+
+func TestFrontMatter(t *testing.T) {
+	for name, c := range frontMatterCases {
+		t.Run(name, func(t *testing.T) {
+			if c.path == "" {
+				c.path = "a.md"
+			}
+			got, warnings, err := parseFrontMatter(c.path, []byte(c.text))
+			require.NoError(t, err)
+			assert.Equal(t, c.want, got)
+			if c.warning == "" {
+				assert.Empty(t, warnings)
+				return
+			}
+			require.Len(t, warnings, 1)
+			assert.ErrorContains(t, warnings[0], c.warning)
+		})
+	}
+}
+
+func TestTooManyTags(t *testing.T) {
+	var text strings.Builder
+	for i := range MaxTagsPerFile + 1 {
+		fmt.Fprintf(&text, "- t%d\n", i)
+	}
+	_, _, err := parseFrontMatter("a.md", []byte("---\ntags:\n"+text.String()+"---\n"))
+	require.ErrorContains(t, err, "a.md:1: has more than 1000 tags")
+}
+
+func TestSections(t *testing.T) {
+	const text = "---\ntitle: T\n---\nintro\n# One\n```\n# code\n```\nTwo\n---\nend\n"
+	assert.Equal(t, []Section{
+		{Line: 1, Start: 0, End: 23},
+		{Heading: "One", Line: 5, Start: 23, End: 44},
+		{Heading: "Two", Line: 9, Start: 44, End: len(text)},
+	}, Sections([]byte(text)))
+}
+
+func FuzzDocument(f *testing.F) {
+	for _, c := range frontMatterCases {
+		f.Add([]byte(c.text[:min(len(c.text), 1000)]))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		front, _, _ := parseFrontMatter("a.md", text)
+		assert.NotContains(t, front.Tags, "")
+		covered := 0
+		for _, section := range Sections(text) {
+			require.Equal(t, covered, section.Start)
+			require.GreaterOrEqual(t, section.End, section.Start)
+			covered = section.End
+		}
+		assert.Len(t, text, covered)
+	})
+}

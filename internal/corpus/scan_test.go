@@ -1,0 +1,244 @@
+package corpus_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/testkit"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+var (
+	counterOnce sync.Once
+	counter     *tokens.Counter
+)
+
+func scanSource(t *testing.T, source corpus.Source, options corpus.Options) (*corpus.Corpus, error) {
+	t.Helper()
+	counterOnce.Do(func() {
+		var err error
+		counter, err = tokens.New(t.Context(), tokens.Options{Counting: "estimate", Primary: tokens.O200K})
+		require.NoError(t, err)
+	})
+	options.Counter = counter
+	return corpus.Scan(t.Context(), []corpus.Source{source}, options)
+}
+
+func tree(files map[string]string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, text := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return fsys
+}
+
+func scan(t *testing.T, fsys fs.FS, dir string, options corpus.Options) *corpus.Corpus {
+	t.Helper()
+	c, err := scanSource(t, corpus.Source{FS: fsys, Dir: dir}, options)
+	require.NoError(t, err)
+	return c
+}
+
+// outcome maps each path to "counted" or to why it was not.
+func outcome(c *corpus.Corpus) map[string]string {
+	outcomes := map[string]string{}
+	for _, doc := range c.Documents {
+		outcomes[doc.Path] = "counted"
+	}
+	for _, skip := range c.Skipped {
+		outcomes[skip.Path] = skip.Why()
+	}
+	return outcomes
+}
+
+func TestWhatIsCounted(t *testing.T) {
+	const draft = "---\ndraft: true\n---\nsecret"
+	for name, c := range map[string]struct {
+		files   map[string]string
+		dir     string
+		options corpus.Options
+		want    map[string]string
+	}{
+		"extensions in any case": {
+			files: map[string]string{"a.MD": "", "b.mdx": "", "c.Markdown": "", "d.TXT": "", "e.html": "", "md": ""}, dir: ".",
+			want: map[string]string{"a.MD": "counted", "b.mdx": "counted", "c.Markdown": "counted", "d.TXT": "counted"},
+		},
+		"a nested ignore file": {
+			files: map[string]string{"docs/a.md": "", "docs/gen/b.md": "", "docs/.gitignore": "# built\ngen/\n", "gen/c.md": ""}, dir: ".",
+			want: map[string]string{"docs/a.md": "counted", "docs/gen/b.md": "ignored by docs/.gitignore:2", "gen/c.md": "counted"},
+		},
+		"rules above the folder": {
+			files: map[string]string{".gitignore": "\ufeffdocs/tmp.md\r\n", ".git/info/exclude": "mine.md", "docs/a.md": "", "docs/tmp.md": "", "docs/mine.md": ""}, dir: "docs",
+			want: map[string]string{"a.md": "counted", "tmp.md": "ignored by .gitignore:1", "mine.md": "ignored by .git/info/exclude:1"},
+		},
+		"negation, which cannot reach into an ignored folder": {
+			files: map[string]string{".gitignore": "*.txt\n!keep.txt\nold/\n!old/a.md", "a.txt": "", "keep.txt": "", "old/a.md": ""}, dir: ".",
+			want: map[string]string{"a.txt": "ignored by .gitignore:1", "keep.txt": "counted", "old/a.md": "ignored by .gitignore:3"},
+		},
+		"an ignored folder asked for by name": {
+			files: map[string]string{".gitignore": "dist/", "dist/docs/a.md": ""}, dir: "dist/docs",
+			want: map[string]string{"a.md": "counted"},
+		},
+		"tooling and sites": {
+			files: map[string]string{"a.md": "", ".git/x.md": "", "web/node_modules/y.md": "", "out/z.md": "", "out/" + corpus.ManifestName: "",
+				".gitignore": "built", "built/" + corpus.ManifestName: ""}, dir: ".",
+			want: map[string]string{"a.md": "counted", ".git/": "tooling folder", "web/node_modules/": "tooling folder", "out/": "own output", "built/": "own output"},
+		},
+		"globs": {
+			files: map[string]string{"guide/a.md": "", "guide/old/b.md": "", "guide/NOTES.txt": "", "other/guide.md": "", "x/guide/c.md": ""}, dir: ".",
+			options: corpus.Options{Include: corpus.Globs{"./guide/**"}, Exclude: corpus.Globs{"old/", "*.txt"}},
+			want: map[string]string{"guide/a.md": "counted", "guide/old/b.md": "excluded by old/", "guide/NOTES.txt": "excluded by *.txt",
+				"other/guide.md": "excluded as no include glob matches", "x/guide/c.md": "excluded as no include glob matches"},
+		},
+		"drafts": {
+			files: map[string]string{"a.md": "---\ndraft: false\n---", "b.md": draft, "_drafts/c.md": ""}, dir: ".",
+			want: map[string]string{"a.md": "counted", "b.md": "draft", "_drafts/c.md": "draft"},
+		},
+		"drafts when asked for": {
+			files: map[string]string{"b.md": draft, "_drafts/c.md": ""}, dir: ".", options: corpus.Options{Drafts: true},
+			want: map[string]string{"b.md": "counted", "_drafts/c.md": "counted"},
+		},
+		"names in NFC": {files: map[string]string{"cafe\u0301.md": ""}, dir: ".", want: map[string]string{"caf\u00e9.md": "counted"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, c.want, outcome(scan(t, tree(c.files), c.dir, c.options)))
+		})
+	}
+}
+
+func TestTrackedFilesAreNotIgnored(t *testing.T) {
+	c, err := scanSource(t, corpus.Source{
+		FS: tree(map[string]string{".gitignore": "gen/", "gen/kept.md": "", "gen/new.md": ""}), Dir: ".",
+		Tracked: func(file string) bool { return file == "gen" || file == "gen/kept.md" },
+	}, corpus.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"gen/kept.md": "counted", "gen/new.md": "ignored by .gitignore:1"}, outcome(c))
+}
+
+func TestALargeIgnoredFolderIsListedAsOne(t *testing.T) {
+	files := map[string]string{".gitignore": "build", "a.md": ""}
+	for i := range 600 {
+		files[fmt.Sprintf("build/%d.md", i)] = ""
+	}
+	assert.Equal(t, map[string]string{"a.md": "counted", "build/": "ignored by .gitignore:1"}, outcome(scan(t, tree(files), ".", corpus.Options{})))
+}
+
+func TestLinksAreNotFollowed(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{"docs/guide/a.md": "a", "docs/other/keep.html": "", "outside.md": "secret"})
+	for link, target := range map[string]string{"other/x.md": "../guide/a.md", "y.md": "../outside.md", "latest": "guide", "loop": ".", "b.md": "gone.md"} {
+		require.NoError(t, os.Symlink(target, filepath.Join(dir, "docs", link)))
+	}
+	const notFollowed = "link not followed"
+	want := map[string]string{"guide/a.md": "counted", "other/x.md": notFollowed, "y.md": notFollowed, "latest": notFollowed, "loop": notFollowed, "b.md": notFollowed}
+
+	c := scan(t, os.DirFS(dir), "docs", corpus.Options{})
+	assert.Equal(t, want, outcome(c))
+	require.Len(t, c.Warnings, 1)
+	assert.Equal(t, "b.md", c.Warnings[0].File)
+	assert.Equal(t, want, outcome(scan(t, os.DirFS(dir), "docs", corpus.Options{Include: corpus.Globs{"guide/**"}})))
+}
+
+func TestEncodingsGiveTheSameDocument(t *testing.T) {
+	const clean = "---\ntags: [go]\n---\n# Überblick 日本\n"
+	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+	utf16 := func(order unicode.Endianness) string {
+		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
+		require.NoError(t, err)
+		return encoded
+	}
+	want := scan(t, tree(map[string]string{"a.md": clean}), ".", corpus.Options{}).Documents
+	assert.Equal(t, []string{"go"}, want[0].Tags)
+	for _, saved := range []string{crlf, "\ufeff" + clean, "\ufeff" + crlf, utf16(unicode.LittleEndian), utf16(unicode.BigEndian)} {
+		c := scan(t, tree(map[string]string{"a.md": saved}), ".", corpus.Options{})
+		assert.Equal(t, want, c.Documents)
+		assert.Empty(t, c.Warnings)
+		text, err := c.Text(c.Documents[0])
+		require.NoError(t, err)
+		assert.Equal(t, clean, string(text))
+	}
+}
+
+func TestWarningsNameFileLineAndFix(t *testing.T) {
+	blob := make([]byte, 3000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(blob)
+	c := scan(t, tree(map[string]string{
+		"blob.md":  "# Logo\n\n![logo](data:image/png;base64," + base64.StdEncoding.EncodeToString(blob) + ")\n",
+		"old.md":   "menu\ncaf\xe9\n",
+		"rule.md":  strings.Repeat("=", 2000),
+		"utf16.md": "a\x00b\x00",
+	}), ".", corpus.Options{})
+
+	require.Len(t, c.Warnings, 3)
+	require.EqualError(t, c.Warnings[0], "blob.md:3: holds 4 kB of inline base64 data, which is paid for as text; move it to a file and link to that")
+	require.EqualError(t, c.Warnings[1], "old.md:2: is not valid UTF-8, so the stray bytes count as U+FFFD; save it as UTF-8")
+	require.ErrorContains(t, c.Warnings[2], "utf16.md:1: holds NUL bytes")
+
+	withBlob := c.Documents[0]
+	assert.InEpsilon(t, withBlob.Plain[tokens.O200K].Tokens, withBlob.InlineData[tokens.O200K].Tokens, 0.02)
+	assert.Equal(t, 1, withBlob.Images)
+	text, err := c.Text(c.Documents[1])
+	require.NoError(t, err)
+	assert.Equal(t, "menu\ncaf\ufffd\n", string(text))
+}
+
+// lockedFS refuses to open one name.
+type lockedFS struct {
+	fs.FS
+	locked string
+}
+
+func (l lockedFS) Open(name string) (fs.File, error) {
+	if name == l.locked {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrPermission}
+	}
+	return l.FS.Open(name)
+}
+
+func TestWhatCannotBeCountedIsAnError(t *testing.T) {
+	two := tree(map[string]string{"a.md": "a", "private/b.md": "b"})
+	for want, fsys := range map[string]fs.FS{
+		"private/b.md: cannot be read: permission denied": lockedFS{two, "private/b.md"},
+		"private: cannot be read: permission denied":      lockedFS{two, "private"},
+		"big.md: is over the limit of 64 MiB":             fstest.MapFS{"big.md": {Data: make([]byte, corpus.MaxFileBytes+1)}},
+		"a.md:1: front matter is over the limit":          tree(map[string]string{"a.md": "---\n" + strings.Repeat("# padding\n", 110_000) + "---\n"}),
+		"different Unicode forms":                         tree(map[string]string{"e\u0301.md": "", "\u00e9.md": ""}),
+	} {
+		_, err := scanSource(t, corpus.Source{FS: fsys, Dir: "."}, corpus.Options{})
+		require.ErrorContains(t, err, want)
+	}
+	c := scan(t, lockedFS{two, "private"}, ".", corpus.Options{Exclude: corpus.Globs{"private"}})
+	assert.Equal(t, map[string]string{"a.md": "counted", "private/": "excluded by private"}, outcome(c))
+}
+
+func TestAChangedFileIsNotReadAsTheOldOne(t *testing.T) {
+	fsys := tree(map[string]string{"a.md": "before"})
+	c := scan(t, fsys, ".", corpus.Options{})
+	fsys["a.md"].Data = []byte("after!")
+	_, err := c.Text(c.Documents[0])
+	require.ErrorContains(t, err, "a.md: changed while it was being read")
+}
+
+func TestRecalledDocumentsAreNotOpened(t *testing.T) {
+	fsys := lockedFS{tree(map[string]string{"a.md": "a"}), "a.md"}
+	c := scan(t, fsys, ".", corpus.Options{Recall: func(int, string) (corpus.Document, bool) { return corpus.Document{Bytes: 7}, true }})
+	assert.Equal(t, []corpus.Document{{Path: "a.md", File: "a.md", Bytes: 7}}, c.Documents)
+}
+
+func TestGlobsAreValidated(t *testing.T) {
+	require.NoError(t, corpus.Globs{"**/*.{md,mdx}", `a\[1\].md`}.Validate())
+	require.ErrorContains(t, corpus.Globs{"a[b"}.Validate(), "malformed")
+	require.ErrorContains(t, corpus.Globs{"!a"}.Validate(), "negated")
+}
