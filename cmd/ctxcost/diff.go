@@ -1,5 +1,86 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"io"
 
-func newDiffCommand() *cobra.Command { return &cobra.Command{Use: "diff"} }
+	"github.com/spf13/cobra"
+
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/github"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+func newDiffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [DIR...] --base REV | diff OLD.json NEW.json",
+		Short: "Show what a change does to tokens, dollars, fit and verdict",
+		Long: `Diff compares the work tree with the merge base of HEAD and a revision, or one
+saved report.json with a later one. Both sides get the same prices and assumptions.
+It exits 1 if the change breaks a budget, or makes a broken one worse.`,
+		Example: "  ctxcost diff docs --base main\n  ctxcost diff old/report.json new/report.json --format markdown",
+	}
+	addCorpusFlags(cmd)
+	config.AddFlags(cmd.Flags(), "history")
+	form := addFormat(cmd)
+	base := cmd.Flags().String("base", "", "The branch or `revision` that the change will be merged into.")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var diff *report.Diff
+		if *base == "" {
+			diff, err = diffSaved(cmd, args)
+		} else {
+			err = withProject(cmd, args, analyze.Needs{}, func(_ *config.Config, project *analyze.Project) error {
+				job, _ := github.FromEnv() // without its event, the base is taken as given
+				diff, err = diffWorkTree(cmd, project, job.Base(cmd.Context(), project.Folders[0].Path, *base))
+				return err
+			})
+		}
+		if err == nil {
+			err = emitDiff(cmd, *form, diff)
+		}
+		if err == nil && diff.Fails() {
+			return errCheckFailed
+		}
+		return err
+	}
+	return cmd
+}
+
+func diffWorkTree(cmd *cobra.Command, project *analyze.Project, base string) (*report.Diff, error) {
+	survey, err := project.Survey(cmd.Context(), false)
+	if err != nil {
+		return nil, err
+	}
+	return project.Diff(cmd.Context(), survey, base)
+}
+
+func diffSaved(cmd *cobra.Command, names []string) (*report.Diff, error) {
+	if len(names) != 2 {
+		return nil, diag.Problem{Cause: "nothing to compare with", Fix: "give --base REV, such as --base main, or two report.json files"}
+	}
+	if given := cmd.Flags().NFlag(); given > 1 || given == 1 && !cmd.Flags().Changed("format") {
+		return nil, diag.Problem{Cause: "saved reports are compared under the later one's settings, so only --format applies", Fix: "build it again with the other flags"}
+	}
+	before, err := report.Read(names[0])
+	if err != nil {
+		return nil, err
+	}
+	after, err := report.Read(names[1])
+	if err != nil {
+		return nil, err
+	}
+	return report.Compare(before, after, nil)
+}
+
+func emitDiff(cmd *cobra.Command, form string, diff *report.Diff) error {
+	tables := diff.Tables()
+	switch form {
+	case "markdown":
+		_, err := io.WriteString(cmd.OutOrStdout(), diff.Markdown())
+		return err
+	case "csv":
+		tables[0] = diff.PartitionTable()
+	}
+	return emit(cmd, form, result{data: diff, above: diff.Summary(), tables: tables, below: diff.Notes()})
+}

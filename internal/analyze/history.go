@@ -1,19 +1,202 @@
 package analyze
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
 
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/history"
+	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
+// A past is what git knows of a survey of the work tree.
 type past struct {
-	edits []history.Edit
-	rates map[string]EditRate
+	*archive               // nil outside a checkout
+	unknown  *diag.Problem // why there is no more than the archive
+
+	logs    []*history.Log // one for each folder
+	span    history.Span
+	edits   []history.Edit    // of documents, oldest first
+	members map[string]member // by path, of the documents of today and those that are gone
+	rates   map[string]EditRate
 }
 
-func (p *Project) readPast(context.Context, *Survey) *past { return &past{} }
+// A member is a document as the edit rates see it.
+type member struct {
+	tokens     int
+	partitions []string
+}
 
-func (p *Project) addHistory(context.Context, *Survey, *past, *report.Report) error { return nil }
+// readPast measures edits. It cannot fail: without a history, they are unknown.
+func (p *Project) readPast(ctx context.Context, s *Survey) *past {
+	a, err := p.openArchive(ctx)
+	known := &past{archive: a}
+	switch {
+	case !p.History:
+		err = diag.Problem{Cause: "history is turned off", Fix: "turn it on, or set edits_per_day"}
+	case errors.Is(err, git.ErrNoRepo):
+		err = diag.Problem{Cause: "the docs are in no checkout that git can read", Fix: "run ctxcost in a full clone, or set edits_per_day"}
+	case err != nil:
+		err = diag.Problem{Cause: "the repository has no commit yet", Fix: "set edits_per_day until it has a history"}
+	default:
+		defer a.stop()
+		if err = known.read(ctx, s); err == nil {
+			return known
+		}
+	}
+	problem, foreseen := err.(diag.Problem) //nolint:errorlint // a wrapped one comes from an old file
+	if !foreseen {
+		// git's own words may hold a local path, so they stay out of the report.
+		p.warn(diag.Problem{Cause: "cannot read the history: " + err.Error()})
+		problem = diag.Problem{Cause: "git could not read the history", Fix: "run ctxcost in a full clone, or set edits_per_day"}
+	}
+	return &past{archive: a, unknown: &problem}
+}
 
-func (p *Project) addBudgets(*Survey, *report.Report) error { return nil }
+func (h *past) read(ctx context.Context, s *Survey) error {
+	var edits [][]history.Edit
+	var gone []corpus.Source
+	for i, folder := range h.folders {
+		log, err := folder.Read(ctx, h.heads[i])
+		if err != nil {
+			return err
+		}
+		head := folder.Objects.Revision(h.heads[i])
+		if !slices.ContainsFunc(s.Documents, func(doc corpus.Document) bool { return doc.Source == i && head.ID(doc.File) != "" }) {
+			return diag.Problem{Cause: "git does not track the docs", Fix: "commit them or, if they are generated, set edits_per_day"}
+		}
+		maps.DeleteFunc(log.Gone, func(name, _ string) bool { return head.ID(path.Join(folder.Dir, name)) != "" })
+		gone = append(gone, h.source(i, folder.Objects.Files(log.Gone), "."))
+		h.logs, edits = append(h.logs, log), append(edits, s.named(log.Edits, gone[i]))
+	}
+	h.span = slices.MaxFunc(h.logs, func(a, b *history.Log) int { return a.To.Compare(b.To) }).Span
+	if err := h.findMembers(ctx, s, gone); err != nil {
+		return fmt.Errorf("a deleted file: %w", err)
+	}
+	h.edits = history.Only(history.Merge(edits...), func(path string) bool { return h.members[path].partitions != nil })
+	h.measureRates()
+	return nil
+}
+
+// named gives edits the corpus's paths. An edit of a submodule, which is a folder, stands for all its documents.
+func (s *Survey) named(edits []history.Edit, source corpus.Source) []history.Edit {
+	paths := func(files []string) (paths []string) {
+		for _, file := range files {
+			paths = append(paths, source.PathOf(file))
+			folder := paths[len(paths)-1] + "/"
+			at, _ := slices.BinarySearchFunc(s.Documents, folder, func(doc corpus.Document, path string) int { return cmp.Compare(doc.Path, path) })
+			for ; at < len(s.Documents) && strings.HasPrefix(s.Documents[at].Path, folder); at++ {
+				paths = append(paths, s.Documents[at].Path)
+			}
+		}
+		return paths
+	}
+	for i := range edits {
+		edits[i].Paths, edits[i].Added = paths(edits[i].Paths), paths(edits[i].Added)
+	}
+	return edits
+}
+
+// findMembers places each document in its partitions. One that is gone
+// goes where its last text would put it, unless that was a draft.
+func (h *past) findMembers(ctx context.Context, s *Survey, gone []corpus.Source) error {
+	local, err := h.offline(ctx)
+	if err != nil {
+		return err
+	}
+	ghosts, err := local.survey(ctx, gone)
+	if err != nil {
+		return err
+	}
+	h.members = map[string]member{}
+	place := func(docs []corpus.Document, set *partition.Set, first int) {
+		for _, part := range set.Partitions {
+			at, _ := slices.BinarySearch(part.Docs, first)
+			for _, i := range part.Docs[at:] {
+				doc := &docs[i]
+				h.members[doc.Path] = member{doc.Wrapped[h.project.Tokenizer].Tokens, append(h.members[doc.Path].partitions, part.ID)}
+			}
+		}
+	}
+	place(s.Documents, s.Set, 0)
+	if len(ghosts.Documents) == 0 {
+		return nil
+	}
+	// A language is told from a folder by the company that it keeps.
+	together := slices.Concat(s.Documents, slices.DeleteFunc(ghosts.Documents, func(doc corpus.Document) bool { return h.members[doc.Path].partitions != nil }))
+	set, err := partition.Cut(together, h.project.Rules)
+	if err == nil {
+		place(together, set, len(s.Documents))
+	}
+	return err
+}
+
+// offline is the archive with a counter that sends nothing: text that a team has removed stays on the machine.
+func (a *archive) offline(ctx context.Context) (*archive, error) {
+	p := a.project
+	if p.Counter.Method(p.Tokenizer) != tokens.API {
+		return a, nil
+	}
+	local := *a
+	local.known = map[version]*corpus.Document{}
+	var err error
+	local.options.Counter, err = tokens.New(ctx, tokens.Options{Primary: p.Tokenizer, Only: true})
+	return &local, err
+}
+
+func (h *past) measureRates() {
+	type tally struct{ edits, tokens, last int }
+	tallies := map[string]tally{}
+	for n, edit := range h.edits {
+		if !h.span.Counts(edit) {
+			continue
+		}
+		for _, path := range edit.Paths {
+			for _, id := range h.members[path].partitions {
+				t := tallies[id]
+				if t.edits == 0 || t.last != n {
+					t.edits, t.last = t.edits+1, n
+				}
+				t.tokens += h.members[path].tokens
+				tallies[id] = t
+			}
+		}
+	}
+	h.rates = map[string]EditRate{}
+	for id, t := range tallies {
+		h.rates[id] = EditRate{PerDay: float64(t.edits) / h.span.Days(), Tokens: float64(t.tokens) / float64(t.edits)}
+	}
+}
+
+// editsOf returns up to a year of one partition's edits, oldest first.
+func (h *past) editsOf(id string) []history.Edit {
+	return history.Only(h.edits, func(path string) bool { return slices.Contains(h.members[path].partitions, id) })
+}
+
+// addHistory records the commit, how edits were measured, and growth.
+func (p *Project) addHistory(ctx context.Context, s *Survey, h *past, r *report.Report) error {
+	if h.archive != nil {
+		r.Commit = &report.Commit{ID: h.heads[0].ID, Time: h.heads[0].Time}
+	}
+	if r.History.Unknown = h.unknown; h.unknown != nil {
+		return nil
+	}
+	defer h.stop()
+	r.History.Days, r.History.Until = format.Stable(h.span.Days()), h.span.To
+	var err error
+	if r.History.Growth, err = h.growth(ctx, s, r); err != nil {
+		p.warn(diag.Problem{Cause: "growth is left out, as a past revision cannot be read: " + err.Error()})
+	}
+	return ctx.Err()
+}

@@ -23,9 +23,8 @@ func open(t *testing.T, dir string) (*Repo, Commit, *Objects) {
 	require.NoError(t, err)
 	head, err := repo.Commit(t.Context(), "HEAD")
 	require.NoError(t, err)
-	objects, err := repo.Objects(t.Context())
-	require.NoError(t, err)
-	t.Cleanup(func() { objects.Close() })
+	objects := repo.Objects(t.Context())
+	t.Cleanup(objects.Stop)
 	return repo, head, objects
 }
 

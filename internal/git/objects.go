@@ -17,14 +17,14 @@ import (
 	"sync"
 )
 
-// Objects reads a repository's stored files and folders through one git process.
-// It is safe for concurrent use.
+// Objects reads a repository's stored files and folders through one git process,
+// which runs from the first read until Stop. It is safe for concurrent use.
 type Objects struct {
-	repo    *Repo
-	ctx     context.Context // of the process, which outlives any one call
-	process *exec.Cmd
+	repo *Repo
+	ctx  context.Context // of the process, which outlives any one call
 
 	pipe      sync.Mutex
+	process   *exec.Cmd
 	requests  io.WriteCloser
 	responses *bufio.Reader
 
@@ -33,34 +33,45 @@ type Objects struct {
 	submodules map[string]*Objects // by path; nil where it is not checked out
 }
 
-// Objects starts the reader. The caller closes it.
-func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
-	process := r.command(ctx, "cat-file", "--batch")
+// Objects returns a reader of what the repository stores. The caller stops it.
+func (r *Repo) Objects(ctx context.Context) *Objects {
+	return &Objects{repo: r, ctx: ctx, folders: map[string][]*entry{}, submodules: map[string]*Objects{}}
+}
+
+func (o *Objects) start() error {
+	process := o.repo.command(o.ctx, "cat-file", "--batch")
 	requests, inErr := process.StdinPipe()
 	responses, outErr := process.StdoutPipe()
 	if err := errors.Join(inErr, outErr, process.Start()); err != nil {
-		return nil, err
+		return err
 	}
-	return &Objects{
-		repo: r, ctx: ctx, process: process, requests: requests, responses: bufio.NewReaderSize(responses, 64<<10),
-		folders: map[string][]*entry{}, submodules: map[string]*Objects{},
-	}, nil
+	o.process, o.requests, o.responses = process, requests, bufio.NewReaderSize(responses, 64<<10)
+	return nil
 }
 
-// Close ends the git process.
-func (o *Objects) Close() error {
+// Stop ends the git process, once nothing is reading. A later read starts another.
+func (o *Objects) Stop() {
 	for _, submodule := range o.submodules {
 		if submodule != nil {
-			submodule.Close()
+			submodule.Stop()
 		}
 	}
-	return errors.Join(o.requests.Close(), o.process.Wait())
+	if o.process != nil {
+		o.requests.Close()
+		_ = o.process.Wait() // each read has had its own answer
+		o.process = nil
+	}
 }
 
 // read returns an object's id and content.
 func (o *Objects) read(name string) (id string, content []byte, err error) {
 	o.pipe.Lock()
 	defer o.pipe.Unlock()
+	if o.process == nil {
+		if err := o.start(); err != nil {
+			return "", nil, err
+		}
+	}
 	_, _ = io.WriteString(o.requests, name+"\n") // if git has gone, the read below says so
 	header, _ := o.responses.ReadString('\n')
 	var kind string
@@ -102,7 +113,7 @@ func (o *Objects) submodule(name string) *Objects {
 		o.submodules[name] = nil
 		dir := filepath.Join(o.repo.Root, filepath.FromSlash(name))
 		if repo, err := Open(o.ctx, dir); err == nil && repo.Root == dir {
-			o.submodules[name], _ = repo.Objects(o.ctx)
+			o.submodules[name] = repo.Objects(o.ctx)
 		}
 	}
 	return o.submodules[name]

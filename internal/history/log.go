@@ -15,6 +15,9 @@ import (
 	"github.com/ctxcost/ctxcost/internal/git"
 )
 
+// Unshallow is the fix for a shallow clone.
+const Unshallow = "run git fetch --unshallow, or give actions/checkout fetch-depth: 0"
+
 // A Folder is a docs folder in a checkout.
 type Folder struct {
 	Repo    *git.Repo
@@ -67,7 +70,7 @@ type Log struct {
 func (f Folder) Read(ctx context.Context, head git.Commit) (*Log, error) {
 	switch {
 	case f.Repo.Shallow:
-		return nil, diag.Problem{Cause: "the clone is shallow", Fix: "run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout"}
+		return nil, diag.Problem{Cause: "the clone is shallow", Fix: Unshallow}
 	case len(head.Parents) == 0:
 		return nil, diag.Problem{Cause: "the repository has only its first commit", Fix: "set edits_per_day until it has a history"}
 	}

@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/format"
 )
 
@@ -24,6 +26,32 @@ type Budget struct {
 	Actual    *float64   `json:"actual"`          // dollars for MaxUSD, and nil if nothing has a price; otherwise tokens
 	Broken    bool       `json:"broken"`
 }
+
+// Check returns the budget as it stands on a partition.
+func (b Budget) Check(p *Partition) Budget {
+	b.Actual = new(float64(p.Tokens))
+	if b.Rule == MaxUSD {
+		if b.Actual = p.Strategy(p.Verdict.Strategy).USDPerMonth; b.Actual != nil {
+			b.Actual = new(cents(*b.Actual))
+		}
+	}
+	if b.Rule == MustFit {
+		b.Broken = p.Fit() != calc.Fits
+	} else {
+		b.Broken = b.amount() > b.Limit
+	}
+	return b
+}
+
+// amount is Actual, with no price taken as dearer than any.
+func (b Budget) amount() float64 {
+	if b.Actual == nil {
+		return math.Inf(1)
+	}
+	return *b.Actual
+}
+
+func cents(usd float64) float64 { return math.Round(format.Stable(usd*100)) / 100 }
 
 // String says how the partition stands: "all has 1,200 tokens, over its budget of 1,000".
 func (b Budget) String() string {

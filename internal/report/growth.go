@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/table"
@@ -53,6 +54,15 @@ const (
 	BudgetLine    LineKind = "budget"
 	VerdictLine   LineKind = "verdict"
 )
+
+// TierTokens is the largest corpus whose first request is billed below the model's long-prompt tier, or 0 if it has none.
+func TierTokens(c calc.Case) int {
+	model, err := c.Model()
+	if err != nil || model.Tier == nil {
+		return 0
+	}
+	return max(0, model.Tier.Above-int(c.Scenario.InstructionTokens+c.Scenario.QuestionTokens))
+}
 
 // Outlook says in a sentence or two how fast the partition grows and what it meets first.
 func (g Growth) Outlook() string {

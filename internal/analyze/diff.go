@@ -1,0 +1,100 @@
+package analyze
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/git"
+	"github.com/ctxcost/ctxcost/internal/history"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+// Diff compares a survey of the work tree with the merge base of HEAD and a revision.
+func (p *Project) Diff(ctx context.Context, s *Survey, revision string) (*report.Diff, error) {
+	h := p.readPast(ctx, s)
+	if h.archive == nil {
+		return nil, diag.Problem{Cause: "there is no commit to compare with, as the docs are in no checkout that has one",
+			Fix: "run diff in a git checkout, or give it two report.json files"}
+	}
+	defer h.stop()
+	bases, err := h.mergeBases(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.reuse(ctx, s); err != nil {
+		return nil, err
+	}
+	sources, err := h.revision(ctx, bases)
+	if err != nil {
+		return nil, err
+	}
+	old, err := h.survey(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	before, err := p.side(ctx, old, nil)
+	if err != nil {
+		return nil, err
+	}
+	after, err := p.side(ctx, s, h.rates)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.addBudgets(s, after); err != nil {
+		return nil, err
+	}
+	before.Commit, after.History.Unknown = &report.Commit{ID: bases[0].ID, Time: bases[0].Time}, h.unknown
+	return report.Compare(before, after, h.renames(ctx, bases, sources, s.Sources))
+}
+
+func (a *archive) mergeBases(ctx context.Context, revision string) (bases []git.Commit, err error) {
+	for i, folder := range a.folders {
+		base, err := folder.Repo.Commit(ctx, revision)
+		if err == nil {
+			base, err = folder.Repo.MergeBase(ctx, base, a.heads[i])
+		}
+		switch {
+		case err != nil && folder.Repo.Shallow:
+			return nil, diag.Problem{Cause: err.Error() + ", which is shallow", Fix: history.Unshallow}
+		case err != nil:
+			return nil, diag.Problem{Cause: err.Error(), Fix: "fetch it, or name another base"}
+		}
+		bases = append(bases, base)
+	}
+	return bases, nil
+}
+
+// side prices one side of a diff. A digest of paths and hashes changes
+// just when the prefix's would, and needs no second read of every file.
+func (p *Project) side(ctx context.Context, s *Survey, rates map[string]EditRate) (*report.Report, error) {
+	r, err := p.Price(ctx, s, rates, calc.Case.Price)
+	if err != nil {
+		return nil, err
+	}
+	for i, part := range s.Partitions {
+		digest := sha256.New()
+		for _, doc := range part.Docs {
+			io.WriteString(digest, s.Documents[doc].Path)
+			digest.Write(s.Documents[doc].Hash[:])
+		}
+		r.Partitions[i].SHA256 = hex.EncodeToString(digest.Sum(nil))
+	}
+	return r, nil
+}
+
+// renames asks git which documents were moved and also edited. If it cannot say, they show as removed and added.
+func (a *archive) renames(ctx context.Context, bases []git.Commit, then, now []corpus.Source) map[string]string {
+	renames := map[string]string{}
+	for i, folder := range a.folders {
+		moved, _ := folder.Repo.Renames(ctx, bases[i], folder.Dir)
+		for to, from := range moved {
+			renames[now[i].PathOf(to)] = then[i].PathOf(from)
+		}
+	}
+	return renames
+}

@@ -1,0 +1,152 @@
+package analyze
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/git"
+	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/report"
+)
+
+const (
+	followedPartitions = 6
+	fewestTrendDays    = 14
+)
+
+// growth follows the main partitions through sampled revisions up to the work tree.
+func (h *past) growth(ctx context.Context, s *Survey, r *report.Report) ([]report.Growth, error) {
+	p := h.project
+	followed := p.paged(r)
+	followed = followed[:min(len(followed), followedPartitions)]
+	local, today, err := h.baseline(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	points := make([][]report.GrowthPoint, len(followed))
+	for _, when := range h.span.Samples() {
+		then := today
+		if when.Before(h.span.To) {
+			if then, err = h.surveyAt(ctx, local, when); err != nil {
+				return nil, err
+			}
+		}
+		for n, i := range followed {
+			key := s.Partitions[i].Key
+			scale := float64(r.Partitions[i].Tokens) / float64(p.tokensOf(today, key)) // 1, unless the API counted today
+			if size := p.tokensOf(then, key); size > 0 || points[n] != nil {
+				points[n] = append(points[n], report.GrowthPoint{Time: when, Tokens: int(math.Round(float64(size) * scale))})
+			}
+		}
+	}
+	var growth []report.Growth
+	for n, i := range followed {
+		if len(points[n]) > 1 {
+			growth = append(growth, p.project(r, &r.Partitions[i], points[n]))
+		}
+	}
+	return growth, nil
+}
+
+// baseline returns the archive for old revisions, and the work tree as that archive counts it.
+func (h *past) baseline(ctx context.Context, s *Survey) (local *archive, today *Survey, err error) {
+	if local, err = h.offline(ctx); err != nil {
+		return nil, nil, err
+	}
+	if today = s; local != h.archive {
+		if today, err = h.project.SurveyOf(ctx, s.Sources, local.options); err != nil {
+			return nil, nil, err
+		}
+	}
+	return local, today, local.reuse(ctx, today)
+}
+
+func (h *past) surveyAt(ctx context.Context, local *archive, when time.Time) (*Survey, error) {
+	var commits []git.Commit
+	for _, log := range h.logs {
+		commits = append(commits, log.CommitAt(when))
+	}
+	sources, err := local.revision(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	return local.survey(ctx, sources)
+}
+
+// tokensOf is a partition's size in any survey, even one from before the first translation gave ids a language.
+func (p *Project) tokensOf(s *Survey, key partition.Key) int {
+	if s.Headline == string(partition.All) && len(s.Places) > 0 && s.Places[0].Language == key.Language {
+		if key.Language = ""; key.Kind == partition.Language {
+			key.Kind = partition.All
+		}
+	}
+	i := slices.IndexFunc(s.Partitions, func(part partition.Partition) bool { return part.Key == key })
+	if i < 0 {
+		return 0
+	}
+	return p.PrefixCounts(s, s.Partitions[i].Docs)[p.Tokenizer].Tokens
+}
+
+// project carries a partition's trend on from today to each limit above it.
+func (p *Project) project(r *report.Report, part *report.Partition, points []report.GrowthPoint) report.Growth {
+	g := report.Growth{Partition: part.ID, Points: points, TokensPerDay: trend(points), Limits: p.limitsAbove(r, part)}
+	if g.TokensPerDay == nil || *g.TokensPerDay <= 0 {
+		return g
+	}
+	for i, limit := range g.Limits {
+		if days := float64(limit.Tokens-part.Tokens) / *g.TokensPerDay; days < 365*report.GrowthHorizonYears {
+			g.Limits[i].Met = points[len(points)-1].Time.AddDate(0, 0, int(math.Ceil(days)))
+		}
+	}
+	return g
+}
+
+// trend is the least-squares slope in tokens a day, or nil if the points are too few or too close.
+func trend(points []report.GrowthPoint) *float64 {
+	daysAt := func(i int) float64 { return points[i].Time.Sub(points[0].Time).Hours() / 24 }
+	if len(points) < 3 || daysAt(len(points)-1) < fewestTrendDays {
+		return nil
+	}
+	var meanDays, covariance, variance float64
+	for i := range points {
+		meanDays += daysAt(i) / float64(len(points))
+	}
+	for i, point := range points {
+		offset := daysAt(i) - meanDays
+		covariance += offset * float64(point.Tokens-points[0].Tokens)
+		variance += offset * offset
+	}
+	return new(format.Stable(covariance / variance))
+}
+
+func (p *Project) limitsAbove(r *report.Report, part *report.Partition) []report.GrowthLimit {
+	limits := []report.GrowthLimit{}
+	c, _ := r.Case(part, "") // the partition has been priced
+	model, _ := c.Model()
+	add := func(kind report.LineKind, tokens int) {
+		if tokens >= part.Tokens {
+			limits = append(limits, report.GrowthLimit{Kind: kind, Tokens: tokens})
+		}
+	}
+	add(report.WindowLine, sort.Search(model.Window, func(size int) bool {
+		c.Scenario.CorpusTokens = float64(size + 1)
+		result, _ := c.Price()
+		return result.Strategy(calc.Uncached).Fit != calc.Fits
+	}))
+	add(report.TierLine, report.TierTokens(c))
+	for _, crossing := range part.BreakEven.CorpusTokens {
+		if crossing.Cause == "price" {
+			add(report.BreakEvenLine, int(math.Round(crossing.At)))
+		}
+	}
+	if most := p.Budgets[part.ID].MaxTokens; most != nil {
+		add(report.BudgetLine, *most)
+	}
+	slices.SortStableFunc(limits, func(a, b report.GrowthLimit) int { return a.Tokens - b.Tokens })
+	return limits
+}

@@ -1,0 +1,105 @@
+package analyze
+
+import (
+	"context"
+
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/git"
+	"github.com/ctxcost/ctxcost/internal/history"
+)
+
+// An archive scans the project's folders as git stores them, and counts no blob twice.
+type archive struct {
+	project *Project
+	options corpus.Options
+	folders []history.Folder // one for each of the project's, as are heads
+	heads   []git.Commit
+	known   map[version]*corpus.Document
+}
+
+// A version is a blob at a path, since the wrapper's count depends on the path.
+type version struct{ path, blob string }
+
+// openArchive finds each folder's checkout. Whoever reads from the archive stops it.
+func (p *Project) openArchive(ctx context.Context) (*archive, error) {
+	a := &archive{project: p, options: p.ScanOptions(), known: map[version]*corpus.Document{}}
+	for _, folder := range p.Folders {
+		repo, err := git.Open(ctx, folder.Path)
+		if err != nil {
+			return nil, err
+		}
+		head, err := repo.Commit(ctx, "HEAD")
+		if err != nil {
+			return nil, err
+		}
+		a.folders = append(a.folders, history.Folder{Repo: repo, Objects: repo.Objects(ctx), Dir: folder.Dir()})
+		a.heads = append(a.heads, head)
+	}
+	return a, nil
+}
+
+func (a *archive) stop() {
+	for _, folder := range a.folders {
+		folder.Objects.Stop()
+	}
+}
+
+// reuse takes over the counts of the work tree's unmodified documents.
+func (a *archive) reuse(ctx context.Context, s *Survey) error {
+	for source, folder := range a.folders {
+		blobs, err := folder.Repo.Unmodified(ctx, folder.Dir)
+		if err != nil {
+			return err
+		}
+		for i := range s.Documents {
+			if doc := &s.Documents[i]; doc.Source == source && blobs[doc.File] != "" {
+				a.known[version{doc.Path, blobs[doc.File]}] = doc
+			}
+		}
+	}
+	return nil
+}
+
+// revision presents each folder at one of its commits. A folder that did not exist yet is empty.
+func (a *archive) revision(ctx context.Context, commits []git.Commit) ([]corpus.Source, error) {
+	var sources []corpus.Source
+	for i, folder := range a.folders {
+		tree, dir, err := folder.At(ctx, commits[i])
+		if err != nil {
+			return nil, err
+		}
+		if dir == "" {
+			tree, dir = folder.Objects.Files(nil), "."
+		}
+		sources = append(sources, a.source(i, tree, dir))
+	}
+	return sources, nil
+}
+
+func (a *archive) source(folder int, tree *git.Tree, dir string) corpus.Source {
+	return corpus.Source{Name: a.project.Folders[folder].Name, FS: tree, Dir: dir, Tracked: func(string) bool { return true }}
+}
+
+// survey scans sources that the archive made.
+func (a *archive) survey(ctx context.Context, sources []corpus.Source) (*Survey, error) {
+	versionOf := func(source int, file string) version {
+		return version{sources[source].PathOf(file), sources[source].FS.(*git.Tree).ID(file)}
+	}
+	options := a.options
+	options.Recall = func(source int, file string) (corpus.Document, bool) {
+		if doc := a.known[versionOf(source, file)]; doc != nil {
+			return *doc, true
+		}
+		return corpus.Document{}, false
+	}
+	s, err := a.project.SurveyOf(ctx, sources, options)
+	if err != nil {
+		return nil, err
+	}
+	for i := range s.Documents {
+		if key := versionOf(s.Documents[i].Source, s.Documents[i].File); a.known[key] == nil {
+			a.known[key] = new(s.Documents[i]) // a copy, so that the survey can be freed
+		}
+	}
+	return s, nil
+}

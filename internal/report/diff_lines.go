@@ -1,0 +1,57 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+)
+
+func (d *Diff) cross(p *Partition, kind LineKind, fails bool, text string, args ...any) {
+	d.Crossed = append(d.Crossed, Crossed{Partition: p.ID, Kind: kind, Text: fmt.Sprintf(text, args...), Fails: fails})
+}
+
+// findCrossings notes the window, the price tier and the verdict. Another lifetime for the cache is the same verdict.
+func (d *Diff) findCrossings(old, now *Partition, tierTokens int) {
+	if old.Fit() != now.Fit() {
+		standing := map[calc.Fit]string{calc.Fits: "now fits", calc.Tight: "is now a tight fit for", calc.NoFit: "no longer fits"}
+		d.cross(now, WindowLine, false, "%s %s the window, at %s tokens.", now.ID, standing[now.Fit()], format.Int(now.Tokens))
+	}
+	if above := now.Tokens > tierTokens; tierTokens > 0 && above != (old.Tokens > tierTokens) {
+		d.cross(now, TierLine, false, "%s is now %s %s tokens, past which the whole request is billed at the long-prompt prices.",
+			now.ID, map[bool]string{true: "over", false: "within"}[above], format.Int(tierTokens))
+	}
+	if was, is := old.Verdict.Strategy, now.Verdict.Strategy; calc.SideOf(was) != calc.SideOf(is) {
+		d.cross(now, VerdictLine, false, "The verdict for %s changes from %s to %s.", now.ID, phrase(was), phrase(is))
+	}
+}
+
+func phrase(strategy string) string {
+	if strategy == "" {
+		return "nothing that fits"
+	}
+	return format.StrategyPhrase(strategy)
+}
+
+// checkBudgets blames the change only for what it did. old is nil for a new partition.
+func (d *Diff) checkBudgets(old, now *Partition) {
+	for _, is := range d.after.Budgets {
+		if is.Partition != now.ID {
+			continue
+		}
+		var was Budget
+		if old != nil {
+			was = is.Check(old)
+		}
+		switch {
+		case is.Broken && !was.Broken:
+			d.cross(now, BudgetLine, true, "This change breaks a budget: %s.", is)
+		case is.Broken && is.amount() > was.amount() && (old.Bytes != now.Bytes || !d.onlyMoves()): // a longer name is not growth
+			d.cross(now, BudgetLine, true, "This change makes a broken budget worse: %s.", is)
+		case is.Broken:
+			d.Inherited = append(d.Inherited, is)
+		case was.Broken:
+			d.cross(now, BudgetLine, false, "This change mends a budget: %s.", is)
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+	"github.com/ctxcost/ctxcost/internal/tokens"
+)
+
+// What people are shown of a diff. Whatever the names, it then fits GitHub's 65,536 characters a comment.
+const (
+	diffRows        = 15
+	diffSentences   = 6
+	longestName     = 80
+	longestSentence = 240
+)
+
+// Summary says whether the change is blocked, what it does to the headline, and which lines it crosses.
+func (d *Diff) Summary() []string {
+	var crossed, inherited []string
+	for _, line := range d.Crossed {
+		crossed = append(crossed, line.Text)
+	}
+	for _, budget := range d.Inherited {
+		inherited = append(inherited, fmt.Sprintf("Already broken, and no worse: %s.", budget))
+	}
+	return slices.Concat([]string{d.headline()}, firstOf(crossed, "more line"), firstOf(inherited, "more budget"))
+}
+
+func firstOf(sentences []string, noun string) (shown []string) {
+	for _, sentence := range sentences[:min(len(sentences), diffSentences)] {
+		shown = append(shown, clip(sentence, longestSentence))
+	}
+	if rest := len(sentences) - diffSentences; rest > 0 {
+		shown = append(shown, "And "+format.Plural(rest, noun)+".")
+	}
+	return shown
+}
+
+// clip shortens text in the middle, since paths differ at both ends.
+func clip(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most/2]) + "…" + string(runes[len(runes)-most/2:])
+	}
+	return text
+}
+
+func (d *Diff) headline() string {
+	main := d.Partitions[0]
+	if !d.changed() {
+		return "No change to the docs."
+	}
+	text := "The docs changed."
+	if len(d.Files) > 0 {
+		sum := 0
+		for _, file := range d.Files {
+			sum += file.TokensDelta
+		}
+		text = fmt.Sprintf("%s changed: %s tokens.", format.Plural(len(d.Files), "file"), signedTokens(sum).Text)
+	}
+	if d.onlyMoves() {
+		text = format.Plural(len(d.Files), "file") + " renamed, with no new text."
+	}
+	if main.USDDelta == nil || main.Status == Unchanged {
+		return text
+	}
+	return fmt.Sprintf("%s With %s, %s costs %s a month (%s).", text, phrase(d.after.Partition(main.ID).Verdict.Strategy),
+		clip(main.ID, longestName), format.USD(*main.USD), signedUSD(main.USDDelta).Text)
+}
+
+func (d *Diff) changed() bool { return len(d.Partitions) > 1 || d.Partitions[0].Status != Unchanged }
+
+// PartitionTable lists every partition that changed.
+func (d *Diff) PartitionTable() table.Table {
+	return d.partitionTable(func(_, id string) table.Cell { return table.Text(id) })
+}
+
+func (d *Diff) partitionTable(name func(from, to string) table.Cell) table.Table {
+	t := table.Table{Header: []string{"partition", "status", "tokens", "change", "a month", "change a month", "change in the prompt", "one cache rewrite"}}
+	for _, p := range d.Partitions {
+		if p.Status != Unchanged {
+			t.Add(name(p.From, p.ID), table.Text(string(p.Status)), table.Int(p.Tokens), signedTokens(p.TokensDelta),
+				optionalUSD(p.USD), signedUSD(p.USDDelta), signedUSD(p.PromptUSDDelta), optionalUSD(p.RewriteUSD))
+		}
+	}
+	return t
+}
+
+// Tables list the partitions and the files that changed most.
+func (d *Diff) Tables() []table.Table {
+	files := table.Table{Header: []string{"file", "status", "change"}}
+	for _, f := range d.Files {
+		files.Add(shortName(f.From, f.Path), table.Text(string(f.Status)), signedTokens(f.TokensDelta))
+	}
+	return []table.Table{shorten(d.partitionTable(shortName)), shorten(files)}
+}
+
+func shortName(from, to string) table.Cell {
+	if from == "" {
+		return table.Text(clip(to, longestName))
+	}
+	return table.Text(clip(from, longestName) + " → " + clip(to, longestName))
+}
+
+func shorten(t table.Table) table.Table {
+	if rest := len(t.Rows) - diffRows; rest > 0 {
+		last := make([]table.Cell, len(t.Header))
+		last[0] = table.Text("and " + format.Int(rest) + " more")
+		t.Rows = append(t.Rows[:diffRows], last)
+	}
+	return t
+}
+
+func sign(x float64) string { return map[bool]string{false: "+", true: "-"}[x < 0] }
+
+func signedTokens(n int) table.Cell {
+	if n == 0 {
+		return table.Int(0)
+	}
+	return table.Number(float64(n), sign(float64(n))+format.Int(abs(n)))
+}
+
+func signedUSD(usd *float64) table.Cell {
+	if usd == nil {
+		return table.Cell{}
+	}
+	return table.Number(*usd, sign(cents(*usd))+format.USDFixed(math.Abs(*usd), 2))
+}
+
+func optionalUSD(usd *float64) table.Cell {
+	if usd == nil {
+		return table.Cell{}
+	}
+	return table.USD(*usd)
+}
+
+// Notes say how the figures were made.
+func (d *Diff) Notes() []string {
+	tokenizer, _ := tokens.ParseTokenizer(d.Tokenizer) // it only chooses the wording
+	note := fmt.Sprintf("Counts: %s. Both sides are priced for %s queries a day on %s",
+		d.Method.Describe(tokenizer), format.Number(d.after.Scenario.QueriesPerDay), clip(d.Model, longestName))
+	if model, err := d.after.Prices.Model(d.Model); err == nil && len(model.Sources) > 0 {
+		note += " (" + clip(strings.TrimSuffix(model.Sources[0].Name+", "+model.Sources[0].Date, ", "), longestName) + ")"
+	}
+	notes := []string{note + ". Partitions overlap."}
+	if unknown := d.after.History.Unknown; unknown != nil && d.after.Partition(d.after.Headline).EditsPerDay == nil {
+		notes = append(notes, "Edits a day are unknown, and priced as none: "+unknown.Error()+".")
+	}
+	if d.Base != nil {
+		notes[0] = fmt.Sprintf("Compared with %.12s. %s", d.Base.ID, notes[0])
+	}
+	return notes
+}
+
+// Markdown is the diff as a pull request's comment.
+func (d *Diff) Markdown() string {
+	title := "docs cost"
+	if d.Fails() {
+		title = "over budget"
+	}
+	return Markdown(title, d.Summary(), d.Tables(), d.Notes())
+}
+
+// Markdown lays out a comment or a job summary: the first sentence, the others as a list, tables, and small print.
+func Markdown(title string, sentences []string, tables []table.Table, notes []string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "### ctxcost: %s\n\n%s\n\n", title, table.EscapeMarkdown(sentences[0]))
+	for _, sentence := range sentences[1:] {
+		fmt.Fprintf(&text, "- %s\n", table.EscapeMarkdown(sentence))
+	}
+	for _, t := range tables {
+		if len(t.Rows) > 0 {
+			fmt.Fprintf(&text, "\n%s", t.Markdown())
+		}
+	}
+	if len(notes) > 0 {
+		fmt.Fprintf(&text, "\n<sub>%s</sub>\n", table.EscapeMarkdown(strings.Join(notes, " ")))
+	}
+	return strings.ReplaceAll(text.String(), "\n\n\n", "\n\n")
+}

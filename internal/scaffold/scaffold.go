@@ -1,0 +1,173 @@
+// Package scaffold starts a repository off with a config and a workflow. It
+// overwrites nothing, and the workflow publishes nothing unless asked to.
+package scaffold
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/config"
+	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/git"
+)
+
+const (
+	workflowFile = ".github/workflows/ctxcost.yml"
+	usualAction  = "./.github/actions/ctxcost"
+)
+
+//go:embed *.tmpl
+var templates embed.FS
+
+// Options are what the user says to init.
+type Options struct {
+	Config *config.Config // as found; its Dirs, if any, are the docs
+	Action string         // OWNER/REPO@REF, or a path from the repository's root
+	Pages  bool           // publish the report as the repository's Pages site
+}
+
+// A plan is what the templates are filled with.
+type plan struct {
+	Dirs                        []string // slash paths from the root
+	Action, Branch, Exclude     string
+	Pages, Submodules, PassDirs bool
+	Scenario                    calc.Scenario
+	Comment                     config.Comment
+}
+
+// Init writes the files that the repository of the working directory lacks, and says what it did and what is left to do.
+func Init(ctx context.Context, options Options) (said []string, err error) {
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	if err != nil {
+		return nil, err
+	}
+	root := analyze.CheckoutRoot(here)
+	p, err := newPlan(ctx, root, options)
+	if err != nil {
+		return nil, err
+	}
+	said = []string{"Docs: " + strings.Join(p.Dirs, ", ")}
+	for _, file := range []struct{ name, template, existing string }{
+		{config.FileName, "config.tmpl", options.Config.File},
+		{workflowFile, "workflow.tmpl", ""},
+	} {
+		for _, name := range []string{file.name, strings.TrimSuffix(file.name, "yml") + "yaml"} {
+			if exists(root, name) {
+				file.existing = name
+			}
+		}
+		if file.existing != "" {
+			said = append(said, "Kept "+file.existing+", which was there already")
+			continue
+		}
+		if err := p.write(filepath.Join(root, file.name), file.template); err != nil {
+			return nil, err
+		}
+		said = append(said, "Wrote "+file.name)
+	}
+	return append(said, p.nextSteps(root)...), nil
+}
+
+func newPlan(ctx context.Context, root string, options Options) (*plan, error) {
+	action, err := parseAction(cmp.Or(options.Action, localAction(root), usualAction))
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Action: action, Branch: "main", Pages: options.Pages, PassDirs: options.Config.File != "",
+		Submodules: exists(root, ".gitmodules") || !exists(root, action) && action == usualAction,
+		Scenario:   calc.DefaultScenario(), Comment: config.Default().Comment}
+	if repo, err := git.Open(ctx, root); err == nil {
+		p.Branch = repo.DefaultBranch(ctx)
+	}
+	for _, dir := range options.Config.Dirs {
+		if dir, err = inside(root, dir); err != nil {
+			return nil, err
+		}
+		p.Dirs = append(p.Dirs, dir)
+	}
+	if p.Dirs == nil {
+		files, err := markdownFiles(ctx, root, action)
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == 0 {
+			return nil, diag.Problem{Cause: "found no markdown in this repository", Fix: "name the docs folder, as in ctxcost init docs"}
+		}
+		p.Dirs = []string{docsFolder(files)}
+	}
+	if p.Dirs[0] == "." {
+		p.Exclude = excludeGlob(action)
+	}
+	return p, nil
+}
+
+// inside spells a docs folder from the root. A workflow can see no other.
+func inside(root, dir string) (string, error) {
+	name, err := filepath.Abs(dir)
+	if err == nil {
+		name, err = filepath.EvalSymlinks(name)
+	}
+	if info, statErr := os.Stat(name); err != nil || statErr != nil || !info.IsDir() {
+		return "", diag.Problem{File: dir, Cause: "no such folder", Fix: "name the folder that holds your docs"}
+	}
+	if name, err = filepath.Rel(root, name); err != nil || !filepath.IsLocal(name) {
+		return "", diag.Problem{File: dir, Cause: "is outside this repository", Fix: "run init in the repository that holds the docs"}
+	}
+	if strings.ContainsAny(name, "\r\n") || strings.Contains(name, "${{") {
+		return "", diag.Problem{File: dir, Cause: "has a name that a workflow would not take as text", Fix: "rename it"}
+	}
+	return filepath.ToSlash(name), nil
+}
+
+// parseAction returns what a workflow's "uses" takes: OWNER/REPO@REF, or a path that starts with ./
+func parseAction(action string) (string, error) {
+	if regexp.MustCompile(`^[\w-]+(/[\w.-]+)+@[\w./+-]+$`).MatchString(action) {
+		return action, nil
+	}
+	if dir := path.Clean(action); strings.HasPrefix(action, ".") && filepath.IsLocal(dir) && !strings.ContainsAny(dir, "@$\r\n") {
+		return strings.TrimSuffix("./"+dir, "."), nil
+	}
+	return "", diag.Problem{Cause: fmt.Sprintf("--action %q names no action", action), Fix: "give OWNER/REPO@REF, or a path from the repository's root that starts with ./"}
+}
+
+func (p *plan) write(name, templateName string) error {
+	var text bytes.Buffer
+	// A workflow has braces of its own. Go's quoted strings are YAML's too.
+	parsed := template.Must(template.New(templateName).Delims("«", "»").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(templates, templateName))
+	if err := errors.Join(parsed.Execute(&text, p), os.MkdirAll(filepath.Dir(name), 0o755)); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = text.WriteTo(file)
+	return errors.Join(err, file.Close())
+}
+
+func (p *plan) nextSteps(root string) (steps []string) {
+	if strings.HasPrefix(p.Action, "./") && !exists(root, p.Action+"/action.yml") {
+		steps = append(steps, "The workflow needs a copy of ctxcost's source in "+p.Action+", as a submodule for one. Or give --action OWNER/REPO@REF for a repository that holds it.")
+	}
+	if p.Pages {
+		steps = append(steps, "The workflow replaces this repository's Pages site. That site is public even if the repository is private: "+
+			"it shows file names, titles, headings, your traffic and your prices. To go ahead, choose GitHub Actions under Settings > Pages.")
+	}
+	return append(steps, "Next, put your own traffic in the config and run: ctxcost serve")
+}
