@@ -94,7 +94,9 @@ type step struct {
 
 // Audit prices the calls read so far and explains their misses.
 func (l *Log) Audit(o Options) (*Result, error) {
-	if l.calls.count == 0 {
+	if l.calls.count == 0 && l.badLines > 0 {
+		return nil, diag.Problem{Cause: "no usage record could be read", Fix: "mend the lines that the warnings name"}
+	} else if l.calls.count == 0 {
 		return nil, diag.Problem{Cause: "no usage records were found", Fix: "log each response's model and usage; docs/audit.md lists the formats"}
 	}
 	r := &Result{BadLines: l.badLines, Copies: l.copies, Models: []Bill{}}

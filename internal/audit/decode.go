@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"encoding/json"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
@@ -33,17 +35,25 @@ type decoder struct {
 const deepest = 8
 
 func (d *decoder) json(text string) {
-	if text[0] != '{' || !gjson.Valid(text) {
+	if text[0] != '{' || !isValid(text) {
 		d.reject(diag.Problem{Cause: "the line is not a JSON object", Fix: "remove it, or export the log again"})
 		return
 	}
 	d.object(gjson.Parse(text), record{}, 0)
 }
 
+// isValid leaves long text to the slower standard library: gjson has no limit on depth, and could run out of stack.
+func isValid(text string) bool {
+	if len(text) > 1<<20 {
+		return json.Valid([]byte(text))
+	}
+	return gjson.Valid(text)
+}
+
 // object decodes a record, or each of those in its list, which inherit its time and model.
 func (d *decoder) object(value gjson.Result, r record, depth int) {
 	r.score = [fieldCount]uint8{}
-	r.text[listField], r.text[idField] = "", ""
+	r.text[listField], r.text[responseIDField], r.text[idField] = "", "", ""
 	r.walk(value, &d.root, depth)
 	if r.hasUsage() || r.text[listField] == "" {
 		d.add(&r)
@@ -72,7 +82,7 @@ func (r *record) take(value gjson.Result, at *path, depth int) {
 	case value.Type == gjson.Null:
 	case value.IsObject():
 		r.walk(value, at, depth+1)
-	case value.IsArray() && at.field == unknownField && at.key == "":
+	case value.IsArray() && at.isWrapper():
 		r.takeAttributes(value, at, depth+1)
 	case value.IsArray() != (at.field == listField || at.field == iterationsField):
 	case value.Type == gjson.String:
@@ -102,6 +112,9 @@ func (r *record) takeAttributes(list gjson.Result, at *path, depth int) {
 }
 
 func (d *decoder) row(row format.Row, columns []*path, timeOf func(format.Row) string) {
+	if row.IsTotal() {
+		return
+	}
 	var r record
 	for i, at := range columns {
 		if at != nil {

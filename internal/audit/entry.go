@@ -94,9 +94,8 @@ func (r *record) entry(pass int) (entry, error) {
 // identity is the same for every copy of a call. A vendor's id is enough; any other may be
 // a row number or a session, so it needs the same time and counts too.
 func (r *record) identity() [5]string {
-	id := r.text[idField]
-	const responseIDScore = 200 - 8 // the two names for a response's own id
-	if r.score[idField] >= responseIDScore || strings.HasPrefix(id, "msg_") || strings.HasPrefix(id, "resp_") || strings.HasPrefix(id, "chatcmpl-") {
+	id := cmp.Or(r.text[responseIDField], r.text[idField])
+	if r.text[responseIDField] != "" || strings.HasPrefix(id, "msg_") || strings.HasPrefix(id, "resp_") || strings.HasPrefix(id, "chatcmpl-") {
 		return [5]string{id}
 	}
 	return [5]string{id, r.text[timeField], r.text[inputField], r.text[promptField], r.text[outputField]}
@@ -141,7 +140,7 @@ func parseCount(text string) (int64, error) {
 	}
 	n, err := format.ParseNumber(text)
 	if err != nil || n < 0 || n > most || n != math.Trunc(n) {
-		return 0, diag.Problem{Cause: fmt.Sprintf("%.40q is not a count of tokens", text), Fix: "write a whole number, such as 1200"}
+		return 0, diag.Problem{Cause: fmt.Sprintf("%.40q is not a count of tokens", text), Fix: "write a whole number without points, such as 180000"}
 	}
 	return int64(n), nil
 }
@@ -166,7 +165,7 @@ func (r *record) latency(seconds, millis, until field) float32 {
 func parseMeasure(text string) float64 {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil {
-		n, _ = format.ParseNumber(text)
+		n, _ = format.ParseNumber(strings.TrimRight(text, " ms"))
 	}
 	return n
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -28,7 +29,8 @@ const (
 	searchField
 
 	modelField
-	idField
+	responseIDField
+	idField // of a response, a request or just a row
 	sessionField
 	agentField
 	kindField
@@ -70,7 +72,8 @@ func names() map[field]string {
 		compactionOutputField:  "compaction.output_tokens",
 		searchField:            "server_tool_use.web_search_requests web_search_requests",
 		modelField:             "modelVersion gen_ai.response.model model gen_ai.request.model request.model model_name model_id",
-		idField:                "responseId gen_ai.response.id message_id id request_id spanId",
+		responseIDField:        "response.id gen_ai.response.id message.id",
+		idField:                "id request_id spanId",
 		sessionField:           "session_id gen_ai.conversation.id conversation_id",
 		agentField:             "agent_id",
 		kindField:              "gen_ai.operation.name name type",
@@ -106,10 +109,11 @@ const wrappers = "usage usageMetadata usage_object additional_usage_values messa
 // A path is a place in a record, reached by keys. Paths form a tree that grows as a
 // decoder meets keys, so that each spelling is looked up once. Nil leads to no field.
 type path struct {
-	key   string // the keys so far, as one format.ColumnKey; "" in a wrapper
-	field field
-	rank  uint8 // the lowest wins when a record names a field twice
-	next  map[string]*path
+	key     string // the keys so far, as one format.ColumnKey; "" in a wrapper
+	wrapper string // the one last entered
+	field   field
+	rank    uint8 // the lowest wins when a record names a field twice
+	next    map[string]*path
 }
 
 // knownPaths holds every name and every start of one.
@@ -145,25 +149,29 @@ func (p *path) step(key string) *path {
 }
 
 func (p *path) find(key string) *path {
+	if format.ColumnKey(key) == "" {
+		return nil
+	}
 	joined := p.key
 	for part := range strings.SplitSeq(key, ".") {
 		if part = format.ColumnKey(part); joined != "" || !isWrapper(part) {
 			joined += part
 		}
 	}
-	for _, spelling := range []string{p.key + format.ColumnKey(key), joined} { // "message.id" is a name of its own
+	whole := cmp.Or(p.key, p.wrapper) + format.ColumnKey(key) // "message.id" is a name of its own
+	for _, spelling := range []string{whole, joined} {
 		if known, ok := knownPaths()[spelling]; ok && (known.field != unknownField || spelling == joined) {
-			known.key = joined
+			known.key, known.wrapper = joined, format.ColumnKey(key)
 			return &known
 		}
 	}
 	return nil
 }
 
-// leadsToUsage reports whether a column holds the size of a prompt, or JSON that may.
-func (p *path) leadsToUsage() bool {
-	return p.field == inputField || p.field == promptField || p.field == unknownField && p.key == ""
+func (p *path) isPromptSize() bool {
+	return p != nil && (p.field == inputField || p.field == promptField)
 }
+func (p *path) isWrapper() bool { return p != nil && p.field == unknownField && p.key == "" }
 
 func isWrapper(key string) bool {
 	for wrapper := range strings.FieldsSeq(wrappers) {

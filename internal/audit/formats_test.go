@@ -117,8 +117,9 @@ var layouts = map[string]struct{ head, row, separator, tail string }{
 		`"usage":{"input_tokens":%[3]d,"cache_read_input_tokens":%[4]d,"cache_creation_input_tokens":%[5]d,"output_tokens":%[6]d}}}}`},
 	"CSV": {head: "timestamp,model,usage.input_tokens,usage.cache_read_input_tokens,usage.cache_creation_input_tokens,usage.output_tokens\n",
 		row: "%[2]s,claude-sonnet-5,%[3]d,%[4]d,%[5]d,%[6]d"},
-	"spreadsheet": {head: "Usage export\r\n\r\nID;Model;Prompt Tokens;Cache Read Tokens;Cache Write Tokens;Completion Tokens\r\n",
-		row: "%[1]d;Claude-Sonnet-5;%[7]d;%[4]d;%[5]d;%[6]d.0", separator: "\r\n;;;;;\r\n"},
+	"spreadsheet": {head: "sep=;\r\nUsage;;\r\n\r\nID;Model;Prompt Tokens;Cache Read Tokens;Cache Write Tokens;Completion Tokens\r\n",
+		row: "%[1]d;Claude-Sonnet-5;%[7]d;%[4]d;%[5]d;%[6]d.0", separator: "\r\n;;;;;\r\n", tail: "\r\nTotal;;1202670;800000;402000;950"},
+	"a column of JSON": {head: "model,usage\n", row: `claude-sonnet-5,"{""input_tokens"":%[3]d,""cache_read_input_tokens"":%[4]d,""cache_creation_input_tokens"":%[5]d,""output_tokens"":%[6]d}"`},
 }
 
 func sampleLog(name string) string {
@@ -160,7 +161,7 @@ func TestCopiesCountOnceWithTheLargestOutput(t *testing.T) {
 		return fmt.Sprintf(`{"type":"assistant","message":{"id":%q,"model":"claude-sonnet-5","usage":{"input_tokens":10,"output_tokens":%d}}}`+"\n", id, output)
 	}
 	const numbered = "id,time,model,input_tokens\n1,2027-01-0%d 09:00,claude-sonnet-5,5\n"
-	log := read(t, line("msg_a", 1)+line("msg_a", 700)+line("msg_b", 30), line("msg_a", 2)+line("msg_b", 30), fmt.Sprintf(numbered, 4), fmt.Sprintf(numbered, 5))
+	log := read(t, line("msg_a", 1)+line("msg_a", 700)+line("b", 30), line("msg_a", 2)+line("b", 30), fmt.Sprintf(numbered, 4), fmt.Sprintf(numbered, 5))
 	r, err := log.Audit(options(t))
 	require.NoError(t, err)
 	assert.Equal(t, 4, r.Requests, "a row number is no id")
@@ -172,14 +173,14 @@ func TestBadLinesAreNamedAndTheRestGoOn(t *testing.T) {
 	const good = `{"model":"claude-sonnet-5","usage":{"input_tokens":1000}}` + "\n"
 	log := read(t, `okens":3}}`+"\n"+good+`{"model":"claude-sonnet-5","usage":{"input_tokens":-1}}`+"\n\n"+
 		`{"model":"claude-sonnet-5","usage":{"prompt_tokens":5,"cache_read_input_tokens":9}}`+"\n"+
-		`{"ts":"soon","model":"claude-sonnet-5","usage":{"input_tokens":1}}`+"\n"+good+good[:30])
+		`{"ts":"soon","model":"claude-sonnet-5","usage":{"input_tokens":1}}`+"\n"+good+good[:30]+"\n"+`{"a":`+strings.Repeat("[", 20<<20))
 	r, err := log.Audit(options(t))
 	require.NoError(t, err)
 	var lines []int
 	for _, warning := range log.Warnings {
 		lines = append(lines, warning.Line)
 	}
-	assert.Equal(t, []int{1, 3, 5, 6, 8}, lines)
+	assert.Equal(t, []int{1, 3, 5, 6, 8, 9}, lines)
 	assert.InDelta(t, 0.004, r.USD, 1e-12)
 	assert.False(t, r.Complete)
 }

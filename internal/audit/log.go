@@ -175,13 +175,19 @@ func (d *decoder) batch(b *batch) {
 func (s *source) readSheet(records *format.Records) error {
 	var d decoder
 	var columns []*path
-	sheet := records.Sheet(func(sheet *format.Sheet) bool {
-		columns = columns[:0]
-		for _, name := range sheet.Header {
-			columns = append(columns, d.root.step(name))
-		}
-		return len(columns) > 1 && slices.ContainsFunc(columns, func(at *path) bool { return at != nil && at.leadsToUsage() })
-	})
+	headerWith := func(column func(*path) bool) *format.Sheet {
+		return records.Sheet(func(sheet *format.Sheet) bool {
+			columns = columns[:0]
+			for _, name := range sheet.Header {
+				columns = append(columns, d.root.step(name))
+			}
+			return len(columns) > 1 && slices.ContainsFunc(columns, column)
+		})
+	}
+	sheet := headerWith((*path).isPromptSize)
+	if sheet == nil { // a column of JSON, such as "usage"
+		sheet = headerWith((*path).isWrapper)
+	}
 	if sheet == nil {
 		if records.IsEmpty() {
 			return nil

@@ -3,7 +3,6 @@ package audit_test
 import (
 	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"strings"
@@ -142,12 +141,13 @@ func TestAYearMatchesTheForecast(t *testing.T) {
 
 // steady logs 40 requests a fixed time apart. usage gives input, read and written tokens.
 func steady(model string, gap time.Duration, usage func(i int) [3]int) string {
-	log := "time,model,input_tokens,cache_read_tokens,cache_write_tokens,output_tokens,ttft_ms\n"
+	var log strings.Builder
+	log.WriteString("time,model,input_tokens,cache_read_tokens,cache_write_tokens,output_tokens,ttft_ms\n")
 	for i := range 40 {
 		n := usage(i)
-		log += fmt.Sprintf("%d,%s,%d,%d,%d,400,%d\n", monday.Add(time.Duration(i)*gap).Unix(), model, n[0], n[1], n[2], 2000+n[2]/50+i)
+		fmt.Fprintf(&log, "%d,%s,%d,%d,%d,400,%d\n", monday.Add(time.Duration(i)*gap).Unix(), model, n[0], n[1], n[2], 2000+n[2]/50+i)
 	}
-	return log
+	return log.String()
 }
 
 func serious(r *audit.Result) (causes []string) {
@@ -245,7 +245,7 @@ func TestLatencyOfHitsAndMisses(t *testing.T) {
 	assert.Equal(t, 20, r.ColdStarts)
 }
 
-// transcript writes lines of about 450 bytes, plus the padding, each call's three times over if copies is 3.
+// transcript writes lines of about 450 bytes, plus the padding, with so many copies of each call.
 func transcript(w io.Writer, lines, copies, padding int) {
 	random, at, text := rand.New(rand.NewPCG(3, 3)), monday, strings.Repeat("word ", 10+padding/5)
 	for i := range lines {
@@ -274,7 +274,7 @@ func TestALogKeepsCallsAndNotText(t *testing.T) {
 	var log audit.Log
 	before := liveBytes()
 	require.NoError(t, log.Read("log", reader))
-	assert.Less(t, math.Max(0, liveBytes()-before), 1e6, "of a 24 MB log")
+	assert.Less(t, liveBytes()-before, 1e6, "of a 24 MB log")
 	r, err := log.Audit(options(t))
 	require.NoError(t, err)
 	assert.Equal(t, requests, r.Requests)

@@ -35,7 +35,18 @@ type scanned struct {
 
 type termCount struct{ term, count int32 }
 
-// eachWord visits lower-case words and, in scripts without spaces, each letter and each pair.
+// stem drops the commonest English endings, so that "invoices", "invoiced" and "invoice" are one term.
+func stem(word []byte) []byte {
+	const shortest = 3
+	for _, ending := range [...]string{"s", "ing", "ed", "e"} {
+		if rest := len(word) - len(ending); rest >= shortest && string(word[rest:]) == ending && (ending != "s" || word[rest-1] != 's') {
+			word = word[:rest]
+		}
+	}
+	return word
+}
+
+// eachWord visits lower-case stems and, in scripts without spaces, each letter and each pair.
 func eachWord(text []byte, visit func(word []byte)) {
 	word, previous := make([]byte, 0, 64), rune(0)
 	for at := 0; at <= len(text); {
@@ -47,7 +58,7 @@ func eachWord(text []byte, visit func(word []byte)) {
 			continue
 		}
 		if len(word) > 0 {
-			visit(word)
+			visit(stem(word))
 			word = word[:0]
 		}
 		if unspaced {

@@ -133,6 +133,9 @@ func newEvaluation(o Options, index *calc.Index) *evaluation {
 		byPath: map[string]*file{}, counted: map[span]int{}, byKey: map[string]*question{}, noted: map[noted]bool{},
 	}
 	e.Result = Result{TopK: int(index.TopK), Method: o.Counter.Method(o.Tokenizer).Describe(o.Tokenizer), Issues: map[Issue]int{}}
+	for i := range o.Corpus.Documents {
+		e.byPath[o.Corpus.Documents[i].Path] = nil // or de/index.md, outside the partition, would pass for index.md
+	}
 	for _, doc := range o.Documents {
 		f := &file{Document: doc, tokens: doc.Wrapped[o.Tokenizer].Tokens, tokensBefore: e.prefixTokens, core: o.InCore(doc)}
 		e.files, e.byPath[doc.Path] = append(e.files, f), f

@@ -132,7 +132,7 @@ func TestBaselineStrategiesAndPrices(t *testing.T) {
 
 func TestRareWordsAndShortChunksRankFirst(t *testing.T) {
 	files := map[string]string{"1.md": "parcel parcel parcel", "2.md": "parcel customs " + filler, "3.md": "customs form", "4.md": "parcel fee", "5.md": "parcel"}
-	o := options(t, files, "question,file,quote\nparcel customs,3.md,form")
+	o := options(t, files, "question,file,quote\nParcels custom,3.md,form")
 	assert.InDelta(t, 1.0, run(t, o).Depths[0].Pass, 1e-9)
 }
 
@@ -142,12 +142,13 @@ func TestOverlapMendsEverySplit(t *testing.T) {
 	for i := range words {
 		words[i] = fmt.Sprint(strings.Repeat("é", random.IntN(4)), "w", i, "x")
 	}
-	asked := "question,file,quote\n"
+	var asked strings.Builder
+	asked.WriteString("question,file,quote\n")
 	for i := range len(words) - 2 {
-		asked += fmt.Sprintf("%[1]s,long.md,%[1]s\n", strings.Join(words[i:i+3], " "))
+		fmt.Fprintf(&asked, "%[1]s,long.md,%[1]s\n", strings.Join(words[i:i+3], " "))
 	}
 	for overlap, splits := range map[float64]bool{0: true, 30: false} {
-		o := options(t, map[string]string{"long.md": strings.Join(words, " ")}, asked)
+		o := options(t, map[string]string{"long.md": strings.Join(words, " ")}, asked.String())
 		o.Case.Scenario.ChunkTokens, o.Case.Scenario.OverlapTokens, o.Case.Scenario.TopK = 100, overlap, 2
 		r := run(t, o)
 		assert.Equal(t, splits, r.Issues[eval.SplitAnswer] > 0)

@@ -44,7 +44,7 @@ func (f *file) whole() span { return span{f, 0, f.Bytes} }
 func (e *evaluation) find(name string) *file {
 	name = path.Clean(norm.NFC.String(strings.ReplaceAll(name, `\`, "/")))
 	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		if f := e.byPath[name]; f != nil {
+		if f, known := e.byPath[name]; known {
 			return f
 		}
 	}

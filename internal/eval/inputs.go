@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
 )
@@ -38,12 +40,17 @@ type hit struct {
 	rank   float64
 }
 
+// key is the same for an id or a question however it was retyped.
+func key(text string) string {
+	return strings.ToLower(norm.NFKC.String(strings.Join(strings.Fields(text), " ")))
+}
+
 // readQuestions takes rows with the same id, or the same words, as parts of one answer.
 func (e *evaluation) readQuestions() error {
 	var latest *question
 	err := e.Options.Questions.each("question, file and quote", func(r row) error {
 		id, text, name, passage := r.get(idNames), r.get(questionNames), r.get(fileNames), r.get(quoteNames+" text answer")
-		q := e.byKey[cmp.Or(id, text)]
+		q := e.byKey[key(cmp.Or(id, text))]
 		if id == "" && text == "" {
 			q = latest // a sheet with merged cells
 		}
@@ -51,14 +58,14 @@ func (e *evaluation) readQuestions() error {
 		switch {
 		case q == nil && text == "" || name == "" || folded == "":
 			return diag.Problem{Cause: "the row lacks a question, a file or a quote", Fix: "give all three, under those names"}
-		case q != nil && text != "" && text != q.text:
+		case q != nil && text != "" && key(text) != key(q.text):
 			return diag.Problem{Cause: fmt.Sprintf("the id %.40q is that of another question, on line %d", id, q.line), Fix: "give each its own"}
 		case q == nil && len(e.questions) == MaxQuestions:
 			return diag.Problem{Cause: "there are more than " + format.Int(MaxQuestions) + " questions", Fix: "evaluate a sample"}
 		case q == nil:
 			q = &question{label: cmp.Or(id, fmt.Sprintf("%.60q", text)), text: text, line: r.line}
 			e.questions = append(e.questions, q)
-			e.byKey[text], e.byKey[cmp.Or(id, text)] = q, q
+			e.byKey[key(text)], e.byKey[key(cmp.Or(id, text))] = q, q
 		}
 		latest = q
 		return e.addQuote(q, name, passage, r.line)
@@ -88,7 +95,7 @@ func (e *evaluation) addQuote(q *question, name, passage string, line int) error
 
 func (e *evaluation) questionOf(r row) (*question, error) {
 	id, text := r.get(idNames), r.get(questionNames)
-	if q := cmp.Or(e.byKey[text], e.byKey[id]); q != nil {
+	if q := cmp.Or(e.byKey[key(text)], e.byKey[key(id)]); q != nil {
 		return q, nil
 	}
 	return nil, diag.Problem{Cause: fmt.Sprintf("no question has the id or the words %.60q", cmp.Or(id, text)), Fix: "use those of the file of questions"}
@@ -114,10 +121,10 @@ func (e *evaluation) readHits() error {
 
 // unreadHit refuses a row that seems to name a hit in some other way, which would pass for an empty one.
 func (r row) unreadHit() error {
-	for _, key := range slices.Sorted(maps.Keys(r.cells)) {
-		names := func(word string) bool { return strings.Contains(key, word) }
-		if r.cells[key] != "" && slices.ContainsFunc([]string{"doc", "chunk", "file", "path", "url", "score"}, names) {
-			return diag.Problem{Cause: fmt.Sprintf("the hit has %.40q, but no file or text", key), Fix: "name them file and text"}
+	for _, column := range slices.Sorted(maps.Keys(r.cells)) {
+		names := func(word string) bool { return strings.Contains(column, word) }
+		if r.cells[column] != "" && slices.ContainsFunc([]string{"doc", "chunk", "file", "path", "url", "score"}, names) {
+			return diag.Problem{Cause: fmt.Sprintf("the hit has %.40q, but no file or text", column), Fix: "name them file and text"}
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"encoding/json"
 	"io"
 	"maps"
 	"slices"
@@ -90,7 +91,7 @@ func eachJSON(records *format.Records, visit func(row) error) error {
 		if err != nil {
 			return err
 		}
-		if record.Text[0] != '{' || !gjson.ValidBytes(record.Text) {
+		if record.Text[0] != '{' || !json.Valid(record.Text) {
 			return diag.Problem{Line: record.Line, Cause: "the record is not a JSON object", Fix: "check its quotation marks, commas and braces"}
 		}
 		if err := expand(gjson.ParseBytes(record.Text), row{map[string]string{}, record.Line}, 0, visit); err != nil {

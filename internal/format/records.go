@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -30,37 +31,63 @@ func NewRecords(r io.Reader) (*Records, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+	if bytes.Contains(head, []byte("\r")) && !bytes.Contains(head, []byte("\n")) { // Excel's "CSV (Macintosh)"
+		return NewRecords(returnsAsNewlines{in})
+	}
 	return &Records{in, head}, nil
+}
+
+type returnsAsNewlines struct{ io.Reader }
+
+func (r returnsAsNewlines) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}
+
+// isRemark spots a comment, or the fence around text pasted from a chat.
+func isRemark(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("# "))
+}
+
+// start is the head from its first record on.
+func (r *Records) start() []byte {
+	start := bytes.TrimSpace(r.head)
+	for isRemark(start) {
+		_, start, _ = bytes.Cut(start, []byte("\n"))
+		start = bytes.TrimSpace(start)
+	}
+	return start
 }
 
 // IsJSON reports whether to call JSON and not Sheet. It looks past a few
 // lines, since a log may open with a banner or in the middle of a record.
 func (r *Records) IsJSON() bool {
-	if r.isArray() {
+	if r.isArray() || bytes.HasPrefix(r.start(), []byte("{")) {
 		return true
 	}
-	lines := bytes.SplitN(bytes.TrimSpace(r.head), []byte("\n"), 6)
+	lines := bytes.SplitN(r.start(), []byte("\n"), 6)
 	for _, line := range lines[:min(len(lines), 5)] {
-		if bytes.HasPrefix(line, []byte("{")) {
+		if bytes.HasPrefix(line, []byte(`{"`)) && json.Valid(line) {
 			return true
 		}
 	}
 	return false
 }
 
-// IsEmpty reports whether the file holds only white space.
-func (r *Records) IsEmpty() bool { return len(r.head) < headBytes && len(bytes.TrimSpace(r.head)) == 0 }
+// IsEmpty reports whether the file holds no record.
+func (r *Records) IsEmpty() bool { return len(r.head) < headBytes && len(r.start()) == 0 }
 
 // isArray tells a JSON array from a log line that opens with "[2027-01-31 09:30]".
 func (r *Records) isArray() bool {
-	rest, found := bytes.CutPrefix(bytes.TrimSpace(r.head), []byte("["))
+	rest, found := bytes.CutPrefix(r.start(), []byte("["))
 	rest = bytes.TrimLeft(rest, " \t\r\n0123456789.")
 	return found && (len(rest) == 0 || bytes.IndexByte([]byte(`{",]`), rest[0]) >= 0)
 }
 
 // isIndented reports whether the first object goes on over more lines.
 func (r *Records) isIndented() bool {
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(r.head), []byte("\n"))
+	first, rest, _ := bytes.Cut(r.start(), []byte("\n"))
 	first = bytes.TrimSpace(first)
 	return bytes.HasPrefix(first, []byte("{")) && !bytes.HasSuffix(first, []byte("}")) && !bytes.HasPrefix(rest, []byte("{"))
 }
@@ -90,7 +117,7 @@ func (r *Records) JSON() iter.Seq2[Value, error] {
 			case len(text) > MaxRecordBytes:
 				err = recordTooLong(line)
 			}
-			if (err != nil || len(value.Text) > 0) && !yield(value, err) {
+			if (err != nil || len(value.Text) > 0 && !isRemark(value.Text)) && !yield(value, err) {
 				return
 			}
 			line += newlines

@@ -40,6 +40,15 @@ func (r Row) Cell(column int) string {
 	return r.Cells[column]
 }
 
+// IsTotal reports whether the row is a spreadsheet's sum of those above.
+func (r Row) IsTotal() bool {
+	first := r.Cell(slices.IndexFunc(r.Cells, isFilled))
+	return slices.ContainsFunc([]string{"total", "totals", "subtotal", "grand total", "sum"}, func(word string) bool { return strings.EqualFold(first, word) })
+}
+
+// isFilled is false for the fence around a table pasted from a chat.
+func isFilled(cell string) bool { return cell != "" && cell != "```" }
+
 // ColumnKey reduces a column's name to what matters: "Input Tokens",
 // "input_tokens" and "inputTokens (total)" are all "inputtokens".
 func ColumnKey(name string) string {
@@ -66,12 +75,8 @@ func (s *Sheet) Column(names ...string) int {
 // It returns nil, having read nothing, if accept takes none.
 func (r *Records) Sheet(accept func(*Sheet) bool) *Sheet {
 	const mostTitleLines = 50
-	newline := []byte("\n")
-	if !bytes.Contains(r.head, newline) {
-		newline = []byte("\r") // Excel's "CSV (Macintosh)"
-	}
 	separators, offset := []rune{wholeLine, '\t', ';', ',', '|'}, 0
-	lines := bytes.SplitAfterN(r.head, newline, mostTitleLines+1)
+	lines := bytes.SplitAfterN(r.head, []byte("\n"), mostTitleLines+1)
 	for i, line := range lines[:min(len(lines), mostTitleLines)] {
 		if named, ok := strings.CutPrefix(strings.Trim(string(line), "\"\r\n"), "sep="); ok && len(named) == 1 {
 			separators = []rune{rune(named[0])}
@@ -79,7 +84,7 @@ func (r *Records) Sheet(accept func(*Sheet) bool) *Sheet {
 		for _, separator := range separators {
 			if s := headerOf(line, separator); s != nil && accept(s) {
 				_, _ = r.in.Discard(offset) // already buffered
-				s.skipped, s.in = i, &rowReader{in: r.in, newline: newline[0]}
+				s.skipped, s.in = i, &rowReader{in: r.in}
 				s.csv = newCSV(s.in, separator)
 				return s
 			}
@@ -140,7 +145,7 @@ func (s *Sheet) Rows() iter.Seq2[Row, error] {
 			}
 			line, _ = s.csv.FieldPos(0)
 			line += s.skipped
-			filled := slices.ContainsFunc(trimCells(cells), func(cell string) bool { return cell != "" })
+			filled := slices.ContainsFunc(trimCells(cells), isFilled)
 			if filled && !slices.Equal(cells, s.Header) && !yield(Row{cells, line}, nil) {
 				return
 			}
@@ -148,10 +153,9 @@ func (s *Sheet) Rows() iter.Seq2[Row, error] {
 	}
 }
 
-// A rowReader ends the input at a row past the limit, and turns the file's line end into \n.
+// A rowReader ends the input at a row past the limit.
 type rowReader struct {
 	in       io.Reader
-	newline  byte
 	rowBytes int
 }
 
@@ -161,8 +165,5 @@ func (r *rowReader) Read(p []byte) (int, error) {
 	}
 	n, err := r.in.Read(p)
 	r.rowBytes += n
-	if r.newline != '\n' {
-		copy(p, bytes.ReplaceAll(p[:n], []byte{r.newline}, []byte("\n")))
-	}
 	return n, err
 }

@@ -91,7 +91,7 @@ func (t *Times) addSheet(records *Records) error {
 		sheet.Header = nil // the first row is data
 	}
 	for row, err := range sheet.Rows() {
-		if err == nil && !strings.HasPrefix(row.Cell(0), "# ") {
+		if err == nil && !row.IsTotal() && !strings.HasPrefix(row.Cell(0), "# ") {
 			err = t.Add(timeOf(row), row.Line)
 		}
 		if err != nil {

@@ -43,6 +43,8 @@ func TestEveryLayoutOfALog(t *testing.T) {
 		"day first":          "02/01/2027 09:00\n13/01/2027 00:05\n",
 		"JSON Lines":         `{"ts":"` + a + `"}` + "\n" + `{"in":{"ts":1},"ts": "` + b + `"}`,
 		"JSON, changing key": `{"createdAt":1798880400}` + "\n" + `{"@timestamp":"01\/13\/2027 00:05"}`,
+		"pasted":             "```json\n// two requests\n[\n" + `"` + a + `",` + "\n1799798700\n]\n```",
+		"JSON in a cell":     "time,body\n" + a + ",\"\n{\"\"a\"\":1}\n{\"\n" + b,
 		"array":              `["` + a + `", 1799798700]`,
 		"indented":           "[\n {\n  \"q\": \"}\\\"\",\n  \"time\": \"" + a + "\"\n },\n {\"time\": 1799798700000}\n]\n",
 	} {

@@ -60,8 +60,8 @@ func (c *Check) notePrices(model string, source calc.Source) {
 	c.Notes = append(c.Notes, note+".")
 }
 
-// usdCell gives a column the decimals that its total needs.
-func usdCell(usd, total float64) table.Cell {
+// billCell gives a column the decimals that its total needs.
+func billCell(usd, total float64) table.Cell {
 	if total >= 10 {
 		return table.USD(usd)
 	}

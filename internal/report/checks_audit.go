@@ -51,7 +51,7 @@ func (c *Check) addBills(r *audit.Result) {
 	t := table.Table{Title: "The bill", Header: []string{"model", "requests", "input", "written", "read", "output", "hit rate", "cost"}}
 	for _, b := range r.Models {
 		t.Add(table.Text(b.Model), table.Int(b.Requests), tokenCell(b.InputTokens), tokenCell(b.WrittenTokens), tokenCell(b.ReadTokens),
-			tokenCell(b.OutputTokens), table.Percent(b.HitRate), usdCell(b.USD, r.USD))
+			tokenCell(b.OutputTokens), table.Percent(b.HitRate), billCell(b.USD, r.USD))
 		c.notePrices(b.Model, b.Source)
 		const fix = "log cache_creation's split by lifetime, or set current_strategy to the one in use"
 		if b.Outlived {
@@ -106,7 +106,7 @@ func (c *Check) addMisses(r *audit.Result) {
 	t := table.Table{Title: "Misses", Header: []string{"model", "likely cause", "requests", "extra cost"}}
 	for _, m := range r.Misses {
 		what, fix := explainMiss(m.Cause)
-		t.Add(table.Text(m.Model), table.Text(what), table.Int(m.Requests), usdCell(m.ExtraUSD, r.USD))
+		t.Add(table.Text(m.Model), table.Text(what), table.Int(m.Requests), billCell(m.ExtraUSD, r.USD))
 		if !m.Serious {
 			continue
 		}
@@ -163,10 +163,13 @@ func (c *Check) addForecast(w *audit.Workload) {
 		return
 	}
 	cause := fmt.Sprintf("a query cost %s against a forecast of %s", format.USD(w.Billed.USDPerQuery), format.USD(w.Forecast.USDPerQuery))
-	if len(wrong) > 0 {
+	switch {
+	case len(wrong) > 0:
 		c.add("off-forecast", true, cause, "in the log, "+strings.Join(wrong, "; "))
-	} else {
-		c.add("off-forecast", len(assumed) > 0, cause, "audit a longer log, or replay its own times with traffic_log")
+	case len(assumed) > 0:
+		c.add("off-forecast", true, cause, "audit a longer log, or replay its own times with traffic_log")
+	default: // the user forecast nothing
+		c.Notes = append(c.Notes, "That scenario describes the log poorly, so trust the replay: "+cause+".")
 	}
 }
 
@@ -181,7 +184,7 @@ func (c *Check) addPolicies(w *audit.Workload) {
 		if p == cheapest {
 			marks = append(marks, "cheapest")
 		}
-		t.Add(table.Text(p.Strategy), table.Percent(p.HitShare), usdCell(p.USD, cheapest.USD), table.USD(p.USDPerMonth), table.Text(strings.Join(marks, ", ")))
+		t.Add(table.Text(p.Strategy), table.Percent(p.HitShare), billCell(p.USD, w.Policies[0].USD), table.USD(p.USDPerMonth), table.Text(strings.Join(marks, ", ")))
 	}
 	c.addTable(t)
 	if w.Strategy == calc.Uncached {
