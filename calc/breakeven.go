@@ -11,38 +11,46 @@ type axis int
 
 const (
 	corpusAxis axis = iota
-	queriesAxis
 	retrievedAxis
 	editsAxis
+	implicitAxis
+	queriesAxis
+	hoursAxis
+	tenantsAxis
+	numAxes
 )
 
-func (a axis) key() string {
-	return [...]string{"corpus_tokens", "queries_per_day", "retrieved_tokens", "edits_per_day"}[a]
+// axes holds the range of each search. A size is searched up to the model's limit.
+var axes = [numAxes]struct {
+	key       string
+	low, high float64
+}{
+	corpusAxis:    {key: "corpus_tokens", low: 1},
+	retrievedAxis: {key: "retrieved_tokens", low: 1},
+	editsAxis:     {"edits_per_day", 0.001, 1e5},
+	implicitAxis:  {"implicit_hit_share", 0.001, 1},
+	queriesAxis:   {"queries_per_day", 0.01, 1e7},
+	hoursAxis:     {"hours_per_day", 1, 24},
+	tenantsAxis:   {"tenants", 1, 1e4},
 }
 
+func (a axis) isSize() bool        { return a <= retrievedAxis }
+func (a axis) spacesQueries() bool { return a >= queriesAxis }
+
+// along is where a result keeps an axis's crossings; nil if it does not.
 func (b *BreakEven) along(a axis) *[]Crossing {
-	return [...]*[]Crossing{&b.CorpusTokens, &b.QueriesPerDay, &b.RetrievedTokens, &b.EditsPerDay}[a]
+	return [numAxes]*[]Crossing{
+		corpusAxis: &b.CorpusTokens, retrievedAxis: &b.RetrievedTokens, editsAxis: &b.EditsPerDay, queriesAxis: &b.QueriesPerDay,
+	}[a]
 }
 
-func (e *engine) value(a axis) float64 {
-	return [...]float64{e.CorpusTokens, e.QueriesPerDay, e.retrieved(), e.EditsPerDay}[a]
-}
-
-func (e *engine) bounds(a axis) (low, high float64) {
-	switch a {
-	case queriesAxis:
-		return 0.01, 1e7
-	case editsAxis:
-		return 0.001, 1e5
-	default:
-		return 1, float64(e.model.InputLimit() + 1)
-	}
+func (e *engine) input(a axis) *float64 {
+	return [numAxes]*float64{&e.CorpusTokens, &e.retrievedTokens, &e.EditsPerDay, &e.ImplicitHitShare, &e.QueriesPerDay, &e.HoursPerDay, &e.Tenants}[a]
 }
 
 // set moves one input, and forgets what followed from it.
 func (e *engine) set(a axis, x float64) {
-	*[...]*float64{&e.CorpusTokens, &e.QueriesPerDay, &e.retrievedTokens, &e.EditsPerDay}[a] = x
-	if a == corpusAxis || a == retrievedAxis {
+	if *e.input(a) = x; a.isSize() {
 		e.resize()
 		return
 	}
@@ -51,182 +59,61 @@ func (e *engine) set(a axis, x float64) {
 	}
 }
 
-func (e *engine) addBreakEvens(b *BreakEven, axes ...axis) {
-	for _, a := range axes {
-		s := search{engine: *e, axis: a, found: []Crossing{}}
-		low, high := e.bounds(a)
-		first := s.probe(math.Log(low))
-		s.scan(first, s.probe(math.Log(high)), farAhead)
-		if *b.along(a) = s.found; len(s.found) > 0 {
+// crossings searches one axis. first is the side that wins at its low end.
+func (e *engine) crossings(a axis) (found []Crossing, first Side) {
+	s := search{engine: *e, axis: a, found: []Crossing{}}
+	low := s.probe(math.Log(axes[a].low))
+	s.scan(low, s.probe(math.Log(cmp.Or(axes[a].high, float64(e.model.InputLimit()+1)))), farAhead)
+	return s.found, SideOf(low.winner().id())
+}
+
+func (e *engine) addBreakEvens(b *BreakEven, along ...axis) {
+	for _, a := range along {
+		found, first := e.crossings(a)
+		if *b.along(a) = found; len(found) > 0 {
 			continue
 		}
 		if b.Always == nil {
 			b.Always = map[string]Side{}
 		}
-		b.Always[a.key()] = SideOf(first.winner().id())
+		b.Always[axes[a].key] = first
 	}
 }
 
-// A search finds every crossing along one axis. More traffic can cost less,
-// and tiers make steps, so there may be several. It halves an interval for as
-// long as the two sides are near enough to meet inside it.
-type search struct {
-	engine
-	axis  axis
-	found []Crossing
-}
-
-// A probe is the contest at one point, with what tells whether a step lies between two points.
-type probe struct {
-	contest
-	logX float64
-	lead float64 // the log of retrieval's cost over long context's
-
-	regime  regime
-	tiered  float64 // requests of a conversation at long-prompt prices
-	trimmed float64 // a measure of when the history is compacted or cleared
-	visits  visits  // of the cheapest long-context strategy
-}
-
-// A regime holds the facts whose change can move a cost by any amount at once.
-type regime struct {
-	absent, cacheable, tiered uint8 // sets of layouts
-	overlap                   float64
-}
-
-// farAhead is the lead of a side that has no opponent.
-const farAhead = 1e6
-
-func (s *search) probe(logX float64) probe {
-	s.set(s.axis, math.Exp(logX))
-	p := probe{contest: s.contest(), logX: logX, regime: regime{overlap: s.cut.overlap}}
-	switch {
-	case p.cheapest == noStrategy:
-		p.lead = -farAhead
-	case p.longUSD != p.retrievalUSD:
-		p.lead = max(-farAhead, min(farAhead, math.Log(p.retrievalUSD/p.longUSD)))
-	}
-	if p.cheapest != noStrategy {
-		p.visits = s.visitsTo(cache(p.cheapest), true)
-	}
-	for l := range s.shapes {
-		if !s.shapes[l].known {
-			continue
-		}
-		shape, bit := &s.shapes[l].value, uint8(1)<<l
-		if shape.fit != Fits {
-			p.regime.absent |= bit
-			continue
-		}
-		if shape.shared > 0 {
-			p.regime.cacheable |= bit
-		}
-		p.regime.tiered |= bit * uint8(shape.first) //nolint:gosec // 0 or 1
-		p.tiered += shape.tiers[1].requests
-		if trims := shape.compactions + shape.clearings; trims > 0 {
-			requests := shape.tiers[0].requests + shape.tiers[1].requests
-			history := shape.tiers[0].prompt + shape.tiers[1].prompt - requests*shape.firstPrompt
-			p.trimmed += float64(trims)/s.Turns - math.Log1p(max(0, history))/4
-		}
-	}
-	return p
-}
-
-// slack bounds how far the lead can stray from a straight line between two
-// probes. bend is how far it was seen to stray in the intervals around them.
-func (s *search) slack(a, b *probe, bend float64) float64 {
-	const largestStep = 5 // a cached query can cost e⁵ times as much cold as hot
-	width := b.logX - a.logX
-	changed := a.cheapest != b.cheapest || a.retrieval != b.retrieval
-	if a.regime != b.regime {
-		return 2 * farAhead
-	}
-	slack := width*width/2 + width/4 // a curve, and a corner
-	if width < 0.5 {
-		slack = min(slack, 2*bend)
-	}
-	if changed {
-		slack += width
-	}
-	if s.axis == queriesAxis && (s.Traffic == TrafficEven || s.Traffic == TrafficBursts) && (changed || a.visits.steps != b.visits.steps) {
-		slack += largestStep / (1 + 4*min(a.visits.pingsPerGap, b.visits.pingsPerGap))
-	}
-	return slack + 8*math.Abs(a.tiered-b.tiered)/s.Turns + 4*math.Abs(a.trimmed-b.trimmed)
-}
-
-// scan records the crossings between two probes, in order.
-func (s *search) scan(a, b probe, bend float64) {
-	const finest = 0.001 // two crossings closer together than this share may be missed
-	crosses := a.longWins() != b.longWins()
-	distance := min(math.Abs(a.lead), math.Abs(b.lead)) + tie
-	if crosses { // a steep line crosses only once, however it bends
-		distance = math.Abs(a.lead-b.lead) / 8
-	}
-	switch width := b.logX - a.logX; {
-	case width > finest && distance < s.slack(&a, &b, bend):
-		middle := s.probe(a.logX + width/2)
-		bend = max(math.Abs(middle.lead-(a.lead+b.lead)/2), min(bend, width*width)/8)
-		s.scan(a, middle, bend)
-		s.scan(middle, b, bend)
-	case crosses:
-		s.found = append(s.found, s.solve(a, b))
-	}
-}
-
-// solve narrows an interval down to its crossing: by the Illinois method where
-// the lead is smooth, and by halving where it has a step.
-func (s *search) solve(a, b probe) Crossing {
-	const precision, mostInterpolated = 1e-11, 12
-	leadA, leadB, lastMoved := a.lead, b.lead, 0
-	for i := 0; b.logX-a.logX > 2*precision; i++ {
-		next := (a.logX + b.logX) / 2
-		if i < mostInterpolated && a.regime == b.regime && leadA != leadB {
-			next = a.logX + (b.logX-a.logX)*leadA/(leadA-leadB)
-		}
-		p := s.probe(min(max(next, a.logX+precision), b.logX-precision))
-		if p.longWins() == a.longWins() {
-			if lastMoved < 0 {
-				leadB /= 2
-			}
-			a, leadA, lastMoved = p, p.lead, -1
-		} else {
-			if lastMoved > 0 {
-				leadA /= 2
-			}
-			b, leadB, lastMoved = p, p.lead, 1
-		}
-	}
-	c := Crossing{At: rounded(math.Exp(a.logX), 9), Below: a.winner().id(), Above: b.winner().id(), Cause: "price"}
-	if a.regime.absent != b.regime.absent {
-		c.Cause = "window"
-	} else if a.tiered != b.tiered {
-		c.Cause = "tier"
-	}
-	return c
-}
-
-// flips picks, for each input, the break-evens next to its present value.
+// flips picks, for each input, the crossings on either side of its present value.
 func (e *engine) flips(r *Result) []Flip {
 	var flips []Flip
-	for a := range editsAxis + 1 {
-		from, crossings := e.value(a), *r.BreakEven.along(a)
-		above := slices.IndexFunc(crossings, func(c Crossing) bool {
-			return c.At > from || c.At == from && SideOf(c.Below) == SideOf(r.Verdict.Strategy)
-		})
-		if above < 0 {
-			above = len(crossings)
-		} else {
-			flips = append(flips, Flip{a.key(), from, crossings[above].At, crossings[above].Above, crossings[above].Cause})
+	for a := range numAxes {
+		var crossings []Crossing
+		if kept := r.BreakEven.along(a); kept != nil {
+			crossings = *kept
+		} else if a != implicitAxis || e.offered[implicitCache] {
+			crossings, _ = e.crossings(a)
 		}
-		if above > 0 {
-			flips = append(flips, Flip{a.key(), from, crossings[above-1].At, crossings[above-1].Below, crossings[above-1].Cause})
+		from := *e.input(a)
+		if a == retrievedAxis {
+			from = e.retrieved()
 		}
+		flips = append(flips, nearest(axes[a].key, from, SideOf(r.Verdict.Strategy), crossings)...)
 	}
 	if c := e.contest(); r.Verdict.Rival != "" && (r.Verdict.RestsOnFee || !c.longWins()) {
 		fee := rounded(max(0, e.RAGFixedUSD+c.longUSD-c.retrievalUSD), 9)
 		flips = append(flips, Flip{"rag_fixed_usd", e.RAGFixedUSD, fee, r.Verdict.Rival, "price"})
 	}
 	slices.SortStableFunc(flips, func(a, b Flip) int { return cmp.Compare(a.distance(), b.distance()) })
+	return flips
+}
+
+// nearest is the first crossing above a value and the last below it, where they take the win from a side.
+func nearest(key string, from float64, side Side, crossings []Crossing) (flips []Flip) {
+	if i := slices.IndexFunc(crossings, func(c Crossing) bool { return c.At >= from && SideOf(c.Below) == side }); i >= 0 {
+		flips = append(flips, Flip{key, from, crossings[i].At, crossings[i].Above, crossings[i].Cause})
+	}
+	for _, c := range slices.Backward(crossings) {
+		if c.At <= from && SideOf(c.Above) == side {
+			return append(flips, Flip{key, from, min(c.At, math.Nextafter(from, 0)), c.Below, c.Cause}) // To says the direction
+		}
+	}
 	return flips
 }
 

@@ -95,7 +95,9 @@ func (e *engine) converse(s *shape, l layout, turns int) {
 			summary := min(e.SummaryTokens, h.tokens)
 			send().summaries += summary
 			h = history{tokens: summary, settled: summary, rewrite: compactionWrites}
-			s.compactions++
+			if s.compactions++; turn > int(e.Turns) && s.compactions > 2 && summary == e.SummaryTokens && s.longestPrompt <= float64(e.model.InputLimit()) {
+				return // looking ahead for an overflow, and from here on it only repeats itself
+			}
 		}
 		send().answers += e.AnswerTokens
 		if s.longestPrompt > float64(e.model.InputLimit()) {

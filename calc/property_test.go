@@ -163,6 +163,24 @@ func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
 	assert.Greater(t, found, 100, "the scenarios should have crossings to find")
 }
 
+func TestEveryFlipFlips(t *testing.T) {
+	seen := map[string]bool{}
+	for seed := range uint64(300) {
+		c, settings := plausible(t, seed)
+		r := explain(t, c)
+		for _, f := range r.Flips {
+			field, ok := calc.FieldByKey(f.Key)
+			if !ok || field.Kind == calc.Integer || f.To == 0 { // a fraction of a token or a tenant cannot be typed
+				continue
+			}
+			seen[f.Key] = true
+			past := f.To * (1 + math.Copysign(1e-7, f.To-f.From))
+			assert.NotEqual(t, calc.SideOf(r.Verdict.Strategy) == calc.LongContext, longWinsAt(t, c, f.Key, past), "%+v: %s", f, settings)
+		}
+	}
+	assert.Len(t, seen, 5, "queries, edits, hours, the fee and the automatic cache")
+}
+
 func TestFieldsDescribeTheWholeScenario(t *testing.T) {
 	s := calc.DefaultScenario()
 	require.NoError(t, s.Validate())
@@ -195,7 +213,7 @@ func TestAbsurdInputIsRefusedByName(t *testing.T) {
 			var refusal *calc.FieldError
 			require.ErrorAs(t, err, &refusal, field.Key)
 			assert.Equal(t, field.Key, refusal.Key)
-			assert.ErrorContains(t, err, field.Range())
+			require.ErrorContains(t, err, field.Range())
 		}
 	}
 	_, err := given(t, "overlap_tokens=1000").Price()

@@ -19,9 +19,7 @@ const (
 	week = 7 * day
 )
 
-func at(seconds float64) time.Time {
-	return time.Unix(1.8e9, 0).UTC().Add(time.Duration(seconds * 1e9))
-}
+func at(seconds float64) time.Time { return time.Unix(1.8e9, int64(seconds*1e9)) }
 
 func logUniform(random *rand.Rand, low, high float64) float64 {
 	return low * math.Pow(high/low, random.Float64())

@@ -209,7 +209,7 @@ func (e *engine) detail(c *Cost) {
 	e.monthlyBill(&b, q.plan)
 	c.Lines, c.Throughput, c.Conversation = e.lines(b), e.throughput(q), e.conversation(q.layout, &b)
 	if q.layout != wholeCorpus && q.cache != noCache {
-		c.Note = "its stable part as " + strategy(q.cache).id()
+		c.Note = "uses " + strategy(q.cache).id() + " for what is stable"
 	}
 }
 

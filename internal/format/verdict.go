@@ -131,6 +131,12 @@ func Amount(key string, x float64) string {
 		return Int(x) + " tokens of docs"
 	case "retrieved_tokens":
 		return Int(x) + " tokens retrieved for a query"
+	case "implicit_hit_share":
+		return Percent(x) + " of queries hitting the automatic cache"
+	case "hours_per_day":
+		return Number(x) + " hours of use a day"
+	case "tenants":
+		return Number(x) + " separate caches"
 	case "rag_fixed_usd":
 		return USD(x) + " a month of fixed cost for retrieval"
 	}
@@ -143,8 +149,11 @@ func Flip(f calc.Flip) string {
 	if f.To < f.From {
 		direction = "Below"
 	}
-	if f.Key == "rag_fixed_usd" {
+	switch f.Key {
+	case "rag_fixed_usd":
 		now = USD(f.From)
+	case "implicit_hit_share":
+		now = Percent(f.From)
 	}
 	return fmt.Sprintf("%s %s (now %s), %s wins%s.", direction, Amount(f.Key, f.To), now, StrategyPhrase(f.Strategy), because(f.Cause))
 }

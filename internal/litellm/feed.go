@@ -67,8 +67,9 @@ func parse(r io.Reader, saved time.Time) (Feed, error) {
 	}
 	feed := Feed{Date: saved.UTC().Format(time.DateOnly), Entries: catalog.Overrides{}}
 	if text, ok := raw["last_updated"].(string); ok {
-		if updated, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))]); err == nil {
-			feed.Date = updated.Format(time.DateOnly)
+		feed.Date = text[:min(len(text), len(time.DateOnly))]
+		if _, err := time.Parse(time.DateOnly, feed.Date); err != nil {
+			return Feed{}, diag.Problem{Cause: fmt.Sprintf("last_updated is %.40q", text), Fix: "write it as 2027-01-31"}
 		}
 	}
 	direct := map[string]bool{} // ids taken from the vendor's own API, which no reseller's entry replaces
@@ -128,16 +129,26 @@ func (e entry) fromVendor() bool {
 	return slices.Contains([]string{"anthropic", "openai", "gemini", "voyage", "cohere"}, e.text("litellm_provider"))
 }
 
+// number is the value at a key, quoted or not.
+func (e entry) number(key string) (x float64, ok bool) {
+	if text, quoted := e[key].(string); quoted {
+		x, err := strconv.ParseFloat(text, 64)
+		return x, err == nil
+	}
+	x, ok = e[key].(float64)
+	return x, ok
+}
+
 // price is the value at a key, for so many units. It is nil unless it could be a price.
 func (e entry) price(key string, units float64) *float64 {
-	if each, ok := e[key].(float64); ok && each >= 0 && each*units <= calc.MaxPrice {
+	if each, ok := e.number(key); ok && each >= 0 && each*units <= calc.MaxPrice {
 		return new(format.Stable(each * units))
 	}
 	return nil
 }
 
 func (e entry) count(key string) *int {
-	if n, ok := e[key].(float64); ok && n >= 1 && n <= 1e9 {
+	if n, ok := e.number(key); ok && n >= 1 && n <= 1e9 {
 		return new(int(n))
 	}
 	return nil

@@ -23,7 +23,7 @@ const sample = `{
  "gemini-4-neon": {"litellm_provider": "vertex_ai", "mode": "chat", "input_cost_per_token": 9e-6, "output_cost_per_token": 9e-5},
  "gpt-7": {"litellm_provider": "openai", "mode": "chat", "input_cost_per_token": 1e-6, "output_cost_per_token": 4e-6,
   "cache_read_input_token_cost": 1e-7, "cache_creation_input_token_cost": 1.25e-6, "input_cost_per_token_above_272k_tokens": 2e-6,
-  "max_input_tokens": 1050000, "max_output_tokens": 128000},
+  "max_input_tokens": "1050000", "max_output_tokens": 128000},
  "acme/listed": {"mode": "chat", "max_input_tokens": 500000, "tiered_pricing": [
   {"input_cost_per_token": 1e-7, "output_cost_per_token": 2e-7, "range": [0, 64000]},
   {"input_cost_per_token": 3e-7, "output_cost_per_token": 4e-7, "range": [64000, 500000]}]},
@@ -58,11 +58,12 @@ func TestCompare(t *testing.T) {
 
 func TestUnusableFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                 "prices.json:1: not JSON",
-		"{\n\"a\": {,}\n}": "prices.json:2: not JSON",
-		"[]":               "not a JSON object",
-		`{"a": 1}`:         "it prices no chat model",
-		"\x1f\x8b\x08":     "prices.json: unexpected EOF",
+		"":                               "prices.json:1: not JSON",
+		"{\n\"a\": {,}\n}":               "prices.json:2: not JSON",
+		`{"last_updated": "01/02/2027"}`: "write it as 2027-01-31",
+		"[]":                             "not a JSON object",
+		`{"a": 1}`:                       "it prices no chat model",
+		"\x1f\x8b\x08":                   "prices.json: unexpected EOF",
 	} {
 		_, err := Read(filepath.Join(testkit.Write(t, t.TempDir(), map[string]string{"prices.json": text}), "prices.json"))
 		assert.ErrorContains(t, err, want)
