@@ -53,8 +53,8 @@ func withCache(id string) string {
 	return "with a " + strings.ToLower(strings.ReplaceAll(StrategyName(id), ",", ""))
 }
 
-// SideName names one side of the question: "everything in the prompt" or "retrieval".
-func SideName(side calc.Side) string {
+// sideName names one side of the question: "everything in the prompt" or "retrieval".
+func sideName(side calc.Side) string {
 	if side == calc.LongContext {
 		return "everything in the prompt"
 	}
@@ -183,7 +183,7 @@ func Crossings(b calc.BreakEven, key string, crossings []calc.Crossing) []string
 		if side == calc.Neither {
 			return []string{"Never: nothing fits."}
 		}
-		return []string{"Never: " + SideName(side) + " always wins."}
+		return []string{"Never: " + sideName(side) + " always wins."}
 	}
 	sentences := make([]string, len(crossings))
 	for i, c := range crossings {
