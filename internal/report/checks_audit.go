@@ -132,11 +132,12 @@ func (c *Check) addLatency(rows []audit.Latency) {
 }
 
 func (c *Check) addForecast(w *audit.Workload) {
-	t := table.Table{Title: fmt.Sprintf("%s, %s, over %s days of use", w.Model, w.Strategy, format.Number(w.Days)), Header: []string{"figure", "queries that hit", "a query", "a month"}}
+	t := table.Table{Title: "Billed and forecast", Header: []string{"figure", "queries that hit", "a query", "a month"}}
 	add := func(name string, r audit.Rate) {
 		t.Add(table.Text(name), table.Percent(r.HitShare), perQueryCell(&r.USDPerQuery), table.USD(r.USDPerMonth))
 	}
 	add("billed", w.Billed)
+	c.Notes = append(c.Notes, fmt.Sprintf("The forecast and the replay are for %s under %s, over %s days of use.", w.Model, w.Strategy, format.Number(w.Days)))
 	if w.Scenario["days_per_week"] == 7.0 && w.Days < 7 {
 		c.Notes = append(c.Notes, "The log covers less than a week, so a month takes every day to be like these.")
 	}
@@ -155,7 +156,7 @@ func (c *Check) addForecast(w *audit.Workload) {
 		}
 	}
 	if len(assumed) == 0 {
-		c.Notes = append(c.Notes, "The forecast is for the scenario measured in the log.")
+		c.Notes = append(c.Notes, "The forecast takes its whole scenario from the log.")
 	} else {
 		c.Notes = append(c.Notes, "The forecast takes your "+strings.Join(assumed, ", ")+", and the rest from the log.")
 	}
