@@ -1,9 +1,9 @@
 package analyze
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"time"
 
@@ -28,26 +28,6 @@ func (p *Project) packFiles(s *Survey, docs []int) []pack.File {
 
 func (p *Project) layoutLimits(model *calc.Model) pack.Limits {
 	return pack.Limits{Breakpoints: pack.MaxBreakpoints - p.Layout.ReservedBreakpoints, MinTokens: model.MinCacheTokens}
-}
-
-// editsOf keeps the edits to some documents, and to those that are gone from their folders.
-func editsOf(s *Survey, docs []int, edits []history.Edit) []history.Edit {
-	if len(docs) == len(s.Documents) {
-		return edits
-	}
-	belongs := map[string]bool{}
-	for i := range s.Documents {
-		belongs[s.Documents[i].Path] = false
-	}
-	for _, i := range docs {
-		belongs[s.Documents[i].Path], belongs[path.Dir(s.Documents[i].Path)] = true, true
-	}
-	return history.Only(edits, func(name string) bool {
-		if in, present := belongs[name]; present {
-			return in
-		}
-		return belongs[path.Dir(name)]
-	})
 }
 
 // judgeLayout replays a saved layout on the edits since it was chosen, and
@@ -79,7 +59,7 @@ func (p *Project) addLayout(s *Survey, b *baseline, edits []history.Edit, saving
 	if err != nil {
 		return err
 	}
-	savings.Layout = judgeLayout(s.Headline, saved, p.packFiles(s, b.docs), editsOf(s, b.docs, edits), p.layoutLimits(model))
+	savings.Layout = judgeLayout(s.Headline, saved, p.packFiles(s, b.docs), edits, p.layoutLimits(model))
 	if _, _, cached := calc.LifetimeOf(b.blank.Strategy); savings.Layout == nil || !cached {
 		return nil
 	}
@@ -128,12 +108,14 @@ func (p *Project) SaveLayout(ctx context.Context, id string, replace bool) (*rep
 	if err != nil {
 		return nil, err
 	}
-	files, edits, limits := p.packFiles(s, part.Docs), editsOf(s, part.Docs, p.readPast(ctx, s).edits), p.layoutLimits(model)
+	known := p.readPast(ctx, s)
+	files, edits, limits := p.packFiles(s, part.Docs), known.editsOf(part.ID), p.layoutLimits(model)
 	result := &report.SavedLayout{Schema: report.Schema, File: p.Layout.File, Partition: part.ID}
 	if _, isSaved := saved[part.ID]; replace || !isSaved {
 		if len(edits) == 0 {
-			return nil, diag.Problem{Cause: fmt.Sprintf("git knows of no edits to %s in the last year, and a layout is chosen from them", part.ID),
-				Fix: "run this in a full clone, with history on"}
+			why := cmp.Or(known.unknown, &diag.Problem{Cause: "there were none in the last year"})
+			return nil, diag.Problem{Cause: fmt.Sprintf("a layout is chosen from the edits to %s in git, and %s", part.ID, why.Cause),
+				Fix: "run this in a full clone once the docs have a history"}
 		}
 		saved[part.ID], result.Written = pack.Choose(files, edits, limits), true
 		if err := saved.Save(p.Layout.File); err != nil {

@@ -165,7 +165,9 @@ func (p *Project) frame(k *packing, o PackOptions) error {
 		if err != nil {
 			return fmt.Errorf("instructions: %w", err)
 		}
-		k.request.Instructions = strings.TrimSpace(string(text))
+		if k.request.Instructions = strings.TrimSpace(string(text)); k.request.Instructions == "" {
+			return diag.Problem{File: o.Instructions, Cause: "holds no instructions", Fix: "write some, or leave out --instructions"}
+		}
 	}
 	worker := p.Counter.NewWorker()
 	count := func(text string) float64 { return float64(worker.CountLocal([]byte(text))[p.Tokenizer].Tokens) }

@@ -15,6 +15,7 @@ import (
 )
 
 // addSavings prices the changes that would lower the headline's bill, and a routed plan for the whole corpus.
+// The edits are the headline's.
 func (p *Project) addSavings(_ context.Context, s *Survey, edits []history.Edit, r *report.Report) error {
 	r.Savings = &report.Savings{Ranked: []report.Saving{}}
 	b, err := newBaseline(s, r)

@@ -28,46 +28,15 @@ func patterns(file string) iter.Seq[pattern] {
 	}
 }
 
-// addGlobs words each finding as few globs. A pattern is used only if it
-// matches several files, all of them in that finding.
+// addGlobs words each finding as few globs.
 func addGlobs(findings []Finding, files []File) {
-	const mixed = -1
-	type matches struct{ finding, files int }
-	matched := map[pattern]matches{}
-	inFinding := make([]bool, len(files))
-	for f, finding := range findings {
-		for _, file := range finding.Files {
-			inFinding[file] = true
-			for p := range patterns(files[file].Path) {
-				if m := matched[p]; m.files == 0 || m.finding == f {
-					matched[p] = matches{f, m.files + 1}
-				} else {
-					matched[p] = matches{mixed, 1}
-				}
-			}
-		}
-	}
-	forbid := func(path string) {
-		for p := range patterns(path) {
-			delete(matched, p)
-		}
-	}
-	for file := range files {
-		if !inFinding[file] {
-			forbid(files[file].Path)
-		}
-		for folder := range ancestors(files[file].Path) {
-			if corpus.IsDocument(folder) { // a glob for a file of this name would take the folder too
-				forbid(folder)
-			}
-		}
-	}
+	matched := safePatterns(findings, files)
 	for f, finding := range findings {
 		globs := make([]string, len(finding.Files))
 		for i, file := range finding.Files {
 			best := pattern{before: files[file].Path}
 			for p := range patterns(files[file].Path) {
-				if matched[p].files > 1 {
+				if matched[p] > 1 {
 					best = p
 					break
 				}
@@ -77,6 +46,36 @@ func addGlobs(findings []Finding, files []File) {
 		slices.Sort(globs)
 		findings[f].Exclude = slices.Compact(globs)
 	}
+}
+
+// safePatterns counts the files of each pattern that matches nothing outside one finding.
+func safePatterns(findings []Finding, files []File) map[pattern]int {
+	matched, owner := map[pattern]int{}, map[pattern]int{}
+	findingOf := make([]int, len(files)) // from 1
+	for f, finding := range findings {
+		for _, file := range finding.Files {
+			findingOf[file] = f + 1
+			for p := range patterns(files[file].Path) {
+				matched[p], owner[p] = matched[p]+1, f+1
+			}
+		}
+	}
+	claim := func(path string, finding int) {
+		for p := range patterns(path) {
+			if owner[p] != finding {
+				delete(matched, p)
+			}
+		}
+	}
+	for file := range files {
+		claim(files[file].Path, findingOf[file])
+		for folder := range ancestors(files[file].Path) {
+			if corpus.IsDocument(folder) { // a glob for a file of this name would take the folder too
+				claim(folder, 0)
+			}
+		}
+	}
+	return matched
 }
 
 // FolderGlob matches everything below a folder.

@@ -60,20 +60,28 @@ func jaccard(texts []string) (similarity map[[2]int]float64, first []int) {
 	return similarity, first
 }
 
+func pairsIn(groups []Group, first []int) map[[2]int]bool {
+	pairs := map[[2]int]bool{}
+	for _, members := range memberLists(groups) {
+		for _, a := range members {
+			for _, b := range members {
+				if first[a] < first[b] {
+					pairs[[2]int{first[a], first[b]}] = true
+				}
+			}
+		}
+	}
+	return pairs
+}
+
 func TestRealTreesAgainstBruteForce(t *testing.T) {
 	for _, name := range []string{"react-native", "hugo-docs", "rust-blog"} {
 		t.Run(name, func(t *testing.T) {
 			files, texts := readTree(t, name)
 			similarity, first := jaccard(texts)
-			reported, least := map[[2]int]bool{}, 1.0
-			for _, members := range memberLists(Find(files)) {
-				for _, a := range members {
-					for _, b := range members {
-						if pair := [2]int{first[a], first[b]}; pair[0] < pair[1] {
-							reported[pair], least = true, min(least, similarity[pair])
-						}
-					}
-				}
+			reported, least := pairsIn(Find(files), first), 1.0
+			for pair := range reported {
+				least = min(least, similarity[pair])
 			}
 			alike, found := 0, 0
 			for pair, s := range similarity {

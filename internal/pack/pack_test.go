@@ -94,6 +94,7 @@ func TestSavedLayouts(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"schema": 2, "partitions": []}`:   "upgrade ctxcost",
 		"{\n\"schema\": 1,\n<<<<<<< HEAD\n": "f:3: it is not a layout file",
+		"{\n\"schema\": \"1\"}":             "f:2: it is not a layout file: schema cannot be a JSON string",
 		`{"name": "something else"}`:        "it is not a layout file",
 	} {
 		_, err := parse("f", []byte(text))

@@ -41,7 +41,7 @@ func (p Prefix) WriteRequest(w io.Writer, r Request) (string, error) {
 		fmt.Fprintf(out, "  \"inference_geo\": \"%s\",\n", escape(r.InferenceGeo))
 	}
 	const openBlock = `    {"type": "text", "text": "`
-	out.WriteString("  \"system\": [\n" + openBlock)
+	fmt.Fprint(out, "  \"system\": [\n", openBlock)
 	if r.Instructions != "" {
 		fmt.Fprintf(out, "%s\"},\n%s", escape(r.Instructions), openBlock)
 	}
@@ -52,7 +52,7 @@ func (p Prefix) WriteRequest(w io.Writer, r Request) (string, error) {
 	digest, err := p.each(func(segment int, document []byte) error {
 		if segment != open {
 			closeBlock()
-			out.WriteString(",\n" + openBlock)
+			fmt.Fprint(out, ",\n", openBlock)
 			open = segment
 		}
 		_, err := out.Write(escape(string(document)))
