@@ -55,21 +55,28 @@ func useVocab(tb testing.TB) { tb.Setenv("CTXCOST_VOCAB_DIR", testkit.Data(tb, "
 
 func TestRealTrees(t *testing.T) {
 	useVocab(t)
-	exact, estimated := newCounter(t, Options{Primary: CL100K}), newCounter(t, Options{Counting: "estimate"})
+	estimated := newCounter(t, Options{Counting: "estimate"})
 	trees := testkit.Trees
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		trees = []string{"jekyll", "rust-book"} // all seven would take minutes
+		trees = []string{"jekyll"} // all seven would take minutes
 	}
 	for _, name := range trees {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			options := Options{}
+			if name == "jekyll" || name == "hugo-docs" { // tiktoken-go is too slow for them all
+				options.Primary = CL100K
+			}
+			exact := newCounter(t, options)
 			exactWorker, estimatedWorker := exact.NewWorker(), estimated.NewWorker()
 			var truth, estimate Counts
 			for _, d := range readTree(t, name) {
 				counts, _, err := exactWorker.Count(t.Context(), d.path, d.text)
 				require.NoError(t, err)
 				for tokenizer, want := range d.want {
-					assert.Equal(t, exactly(want), counts[tokenizer], "%s of %s", Tokenizer(tokenizer), d.path)
+					if exact.wants(Tokenizer(tokenizer)) {
+						assert.Equal(t, exactly(want), counts[tokenizer], "%s of %s", Tokenizer(tokenizer), d.path)
+					}
 				}
 				truth.Add(counts)
 				estimate.Add(estimatedWorker.CountLocal(d.text))

@@ -132,6 +132,7 @@ func (e *Estimator) describe(piece []byte, tokens []o200k.Rank) (marginPercent i
 	case '0' <= last && last <= '9':
 		e.add(digits, 1)
 		e.add(furtherDigit, len(piece)-1)
+		marginPercent = rareMargin
 	case string(piece) == " ":
 		e.add(loneSpace, 1)
 	default:

@@ -70,6 +70,7 @@ def generated():
     lines = {
         "base64": lambda: f"![](data:image/png;base64,{base64.b64encode(rng.randbytes(600)).decode()})",
         "hex": lambda: f"- {rng.randbytes(rng.choice([4, 20, 32])).hex()} {uuid.UUID(bytes=rng.randbytes(16))}",
+        "ids": lambda: rng.choice(["", "id: ", "#", "t="]) + str(rng.getrandbits(rng.choice([31, 63, 200]))),
         "csv": lambda: rng.choice([",", ", ", "\t", " "]).join(number() for _ in range(8)),
         "table": lambda: "| " + " | ".join(cell().ljust(rng.choice([0, 12, 40, 90])) for _ in range(5)) + " |",
         "emoji": lambda: " ".join(chr(rng.randrange(0x1F300, 0x1F650)) * rng.choice([1, 1, 2]) for _ in range(9)),
