@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -22,19 +21,9 @@ import (
 	"github.com/ctxcost/ctxcost/internal/testkit"
 )
 
-func outputOf(t *testing.T, args ...string) []byte {
+func reportOn(t *testing.T, dir string, flags ...string) *report.Report {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	require.Zero(t, run(t.Context(), args, &stdout, &stderr), "%s", &stderr)
-	return stdout.Bytes()
-}
-
-func reportOn(t *testing.T, dir string, args ...string) *report.Report {
-	t.Helper()
-	out := t.TempDir()
-	outputOf(t, append([]string{"build", dir, "-o", out, "--counting", "estimate"}, args...)...)
-	r, err := report.Read(filepath.Join(out, "report.json"))
-	require.NoError(t, err)
+	_, r := mustBuild(t, dir, flags...)
 	return r
 }
 
@@ -66,13 +55,13 @@ func TestPackIsWhatTheReportPriced(t *testing.T) {
 	r := reportOn(t, dir, "--model", "gpt-6-luna")
 	require.Len(t, r.Partitions, 3)
 	for _, part := range r.Partitions {
-		prefix := outputOf(t, "pack", dir, "--partition", part.ID)
+		prefix := mustRun(t, "pack", dir, "--partition", part.ID)
 		assert.Equal(t, part.SHA256, fmt.Sprintf("%x", sha256.Sum256(prefix)))
-		assert.Equal(t, prefix, outputOf(t, "pack", resaved, "--partition", part.ID))
+		assert.Equal(t, prefix, mustRun(t, "pack", resaved, "--partition", part.ID))
 
 		var scan report.Scan
 		packed := testkit.Write(t, t.TempDir(), map[string]string{"prefix.txt": string(prefix)})
-		require.NoError(t, json.Unmarshal(outputOf(t, "scan", packed, "--tokenizer", "o200k", "--format", "json"), &scan))
+		require.NoError(t, json.Unmarshal(mustRun(t, "scan", packed, "--tokenizer", "o200k", "--format", "json"), &scan))
 		assert.Equal(t, part.Tokens, scan.Files[0].Tokens)
 	}
 }
@@ -157,12 +146,12 @@ func TestLayoutStaysPutAsHistoryGrows(t *testing.T) {
 	assert.InDelta(t, 0.9, r.Savings.Layout.SparedShare, 0.01)
 	assert.InEpsilon(t, stable*(*all.Strategy(saving.Strategy).USDPerMonth-*unedited.Strategy(saving.Strategy).USDPerMonth), saving.USDPerMonth, 1e-6)
 
-	assert.Contains(t, string(outputOf(t, "layout", docs)), "Saved the layout of all")
+	assert.Contains(t, string(mustRun(t, "layout", docs)), "Saved the layout of all")
 	saved, err := os.ReadFile(file)
 	require.NoError(t, err)
 	blocks := func(args ...string) []string {
 		var request struct{ System []struct{ Text string } }
-		require.NoError(t, json.Unmarshal(outputOf(t, append([]string{"pack", docs, "--layout", "--format", "request"}, args...)...), &request))
+		require.NoError(t, json.Unmarshal(mustRun(t, append([]string{"pack", docs, "--layout", "--format", "request"}, args...)...), &request))
 		var texts []string
 		for _, block := range request.System {
 			texts = append(texts, block.Text)
@@ -175,19 +164,19 @@ func TestLayoutStaysPutAsHistoryGrows(t *testing.T) {
 	assert.Len(t, blocks("--reserved-breakpoints", "3"), 1)
 
 	edit("docs/0/new.md", 10, 15)
-	assert.Contains(t, string(outputOf(t, "layout", docs)), "Kept the layout of all")
+	assert.Contains(t, string(mustRun(t, "layout", docs)), "Kept the layout of all")
 	kept, err := os.ReadFile(file)
 	require.NoError(t, err)
 	assert.Equal(t, saved, kept)
 	later := blocks()
 	assert.Equal(t, first[0], later[0])
 	assert.Contains(t, later[1], "0/new.md")
-	assert.Equal(t, strings.Join(later, ""), string(outputOf(t, "pack", docs, "--layout")))
+	assert.Equal(t, strings.Join(later, ""), string(mustRun(t, "pack", docs, "--layout")))
 	judged := reportOn(t, docs).Savings.Layout
 	assert.True(t, judged.Saved)
 	assert.Equal(t, 5, judged.Edits)
 
-	assert.Contains(t, string(outputOf(t, "layout", docs, "--replace")), "Saved the layout of all")
+	assert.Contains(t, string(mustRun(t, "layout", docs, "--replace")), "Saved the layout of all")
 }
 
 func TestVersionedCopiesAreTheTopFinding(t *testing.T) {
