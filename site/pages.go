@@ -48,7 +48,7 @@ func Files(r *report.Report) ([]File, error) {
 	for _, page := range site.Pages(data) {
 		files = append(files, File(page))
 	}
-	return append(files, File{".nojekyll", content(nil)}), nil
+	return append(files, File{"badge.svg", content(r.BadgeSVG())}, File{"badge.json", content(r.BadgeJSON())}, File{".nojekyll", content(nil)}), nil
 }
 
 type fileList []File

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"io/fs"
 	"net/url"
 	"path"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	guides "github.com/ctxcost/ctxcost/content"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/templates"
 )
@@ -33,7 +35,7 @@ func addDocuments(site *templates.Site) error {
 		paths[page.Name] = "pages/" + templates.Slug(page.Name) + ".html"
 	}
 	for _, name := range guideNames {
-		source, err := []byte("# "+name), error(nil) // WAITING for package content
+		source, err := fs.ReadFile(guides.Pages, name+".md")
 		if err != nil {
 			return err
 		}

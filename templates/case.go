@@ -39,8 +39,8 @@ func viewOf(r *report.Report, p *report.Partition) (*panel.View, error) {
 	return view, nil
 }
 
-func (f frame) sizeOf(p *report.Partition) panel.Size {
-	return panel.Size{Label: label(p), Href: f.toPartition(p), Tokens: float64(p.Tokens), Low: float64(p.Low), High: float64(p.High)}
+func countCell(count tokens.Count) panel.Cell {
+	return panel.SizeCell(panel.Size{Tokens: float64(count.Tokens), Low: float64(count.Low), High: float64(count.High)})
 }
 
 // countedBy says how a tokenizer was counted, or is "" if it was not.
@@ -53,8 +53,8 @@ func countedBy(r *report.Report, name string) string {
 }
 
 // provenance says what was measured, how, and at which prices.
-func (f frame) provenance(model *calc.Model) string {
-	var text string
+func (f frame) provenance(view *panel.View) string {
+	text, model := "", view.Model
 	if commit := f.Report.Commit; commit != nil {
 		text = "Commit " + commit.ID[:min(7, len(commit.ID))] + " of " + commit.Time.Format(time.DateOnly) + ". "
 	}
@@ -62,7 +62,11 @@ func (f frame) provenance(model *calc.Model) string {
 	if slices.Contains(f.Report.StalePrices, model.ID) {
 		text += ", now over 90 days old"
 	}
-	return text + ". Tokens: " + countedBy(f.Report, model.Tokenizer) + "."
+	text += ". Tokens: " + countedBy(f.Report, model.Tokenizer)
+	if span := view.Size.Range(); span != "" {
+		text += " (" + span + ")"
+	}
+	return text + "."
 }
 
 // trafficShare says how much of the traffic a partition is priced for.

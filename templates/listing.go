@@ -75,17 +75,17 @@ func (l listing) sheetLinks() []link {
 	return links
 }
 
-// partitionTable has a row for each partition, and a column for each strategy that competes and has a price in some row.
+// partitionTable has a row for each partition, and a column for each strategy with a price in some row. Hybrids must be asked for.
 func (f frame) partitionTable(title string, partitions []*report.Partition) panel.Table {
 	t := panel.Table{Title: title, Sortable: true, Header: []string{"Partition", "Verdict", "Files", "Tokens", "Of the window", "Fit"}}
-	strategies, decimals := pricedStrategies(partitions)
+	strategies, decimals := pricedStrategies(partitions, f.Report.Scenario.Strategies)
 	for _, id := range strategies {
 		t.Header = append(t.Header, format.StrategyName(id))
 	}
 	t.Header = append(t.Header, "Break-even, tokens")
 	for _, p := range partitions {
 		row := append(make([]panel.Cell, 0, len(t.Header)), panel.Cell{Text: label(p), Href: f.toPartition(p)},
-			panel.VerdictCell(p.Verdict), panel.Count(p.Files), panel.SizeCell(f.sizeOf(p)), f.windowShare(p), panel.FitCell(p.Fit()))
+			panel.VerdictCell(p.Verdict), panel.Count(p.Files), countCell(p.Count), f.windowShare(p), panel.FitCell(p.Fit()))
 		for _, id := range strategies {
 			row = append(row, panel.CostCell(p.Strategy(id), p.Verdict, decimals))
 		}
@@ -95,11 +95,12 @@ func (f frame) partitionTable(title string, partitions []*report.Partition) pane
 }
 
 // pricedStrategies also gives the columns' precision: cents, where some cost is small.
-func pricedStrategies(partitions []*report.Partition) (ids []string, decimals int) {
+func pricedStrategies(partitions []*report.Partition, listed []string) (ids []string, decimals int) {
 	priced := map[string]bool{}
 	for _, p := range partitions {
 		for _, cost := range p.Strategies {
-			if cost.USDPerMonth != nil && (cost.RuledOut != calc.NotListed || cost.ID == calc.RAG) {
+			hybrid := calc.SideOf(cost.ID) == calc.Retrieval && cost.ID != calc.RAG
+			if cost.USDPerMonth != nil && (!hybrid || cost.ID == p.Verdict.Strategy || slices.Contains(listed, cost.ID)) {
 				priced[cost.ID] = true
 				if *cost.USDPerMonth < 20 {
 					decimals = 2

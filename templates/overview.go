@@ -25,7 +25,7 @@ func newOverview(f frame, listings []listing) (overview, error) {
 	return overview{f, view, headline, listings}, err
 }
 
-func (o overview) fitCount() string {
+func (o overview) fitCount() (fit, cheaper string) {
 	fitting, winning := 0, 0
 	for i := range o.Report.Partitions {
 		p := &o.Report.Partitions[i]
@@ -36,19 +36,19 @@ func (o overview) fitCount() string {
 			winning++
 		}
 	}
-	return fmt.Sprintf("Of %s (folders, tags and the like), %s fit the window; the prompt is cheaper for %s.",
-		format.Plural(len(o.Report.Partitions), "partition"), format.Int(fitting), format.Int(winning))
+	return fmt.Sprintf("%s of %s fit", format.Int(fitting), format.Plural(len(o.Report.Partitions), "partition")),
+		"; the prompt wins for " + format.Int(winning) + "."
 }
 
 // cutTable lists the largest cuts that fit, where the whole does not.
 func (o overview) cutTable() panel.Table {
 	const most = 8
-	t := panel.Table{Title: "Largest cuts that fit", Header: []string{"Partition", "Verdict", "Tokens", "In the prompt", "Retrieval"}}
+	t := panel.Table{Title: "Largest cuts that fit", Header: []string{"Partition", "Verdict", "In the prompt", "Retrieval"}}
 	if o.headline.Fit() == calc.Fits {
 		return t
 	}
 	for _, p := range o.Report.LargestFitting(most) {
-		t.Add(panel.Cell{Text: label(p), Href: o.toPartition(p)}, panel.VerdictCell(p.Verdict), panel.SizeCell(o.sizeOf(p)),
+		t.Add(panel.Cell{Text: label(p), Href: o.toPartition(p), Note: format.Compact(p.Tokens) + " tokens"}, panel.VerdictCell(p.Verdict),
 			panel.CostCell(panel.Best(&p.Result, calc.LongContext), p.Verdict, 0), panel.CostCell(panel.Best(&p.Result, calc.Retrieval), p.Verdict, 0))
 	}
 	return t
@@ -86,7 +86,7 @@ func (o overview) aroundWindow(cuts []panel.Size) []panel.Size {
 func dots(cuts []panel.Size) []panel.Size {
 	var kept []panel.Size
 	for _, size := range cuts {
-		if len(kept) == 0 || size.Tokens < 0.9*kept[len(kept)-1].Tokens || size.QueriesPerDay != kept[len(kept)-1].QueriesPerDay {
+		if len(kept) == 0 || size.Tokens < 0.8*kept[len(kept)-1].Tokens || size.QueriesPerDay != kept[len(kept)-1].QueriesPerDay {
 			kept = append(kept, size)
 		}
 	}

@@ -95,7 +95,7 @@ func (p partitionPage) checklist() []step {
 	return append(steps,
 		step{"Run both for two weeks", fmt.Sprintf("Expect %s of queries to hit the cache, and %s a month. Look for the cause if the bill is more than 10%% off.",
 			format.Percent(best.HitRate), format.USD(*best.USDPerMonth)), "ctxcost audit usage.jsonl"},
-		step{"Compare the answers", "Ask both pipelines the same real questions, some of them answered in the middle of the prefix.", "ctxcost eval questions.yaml"},
+		step{"Compare the answers", "Ask both pipelines the same real questions, some of them answered in the middle of the prefix.", "ctxcost eval questions.csv"},
 		step{"Keep the way back", fmt.Sprintf("Leave retrieval behind a switch. Embedding everything again would cost %s.", format.USD(v.Index.FirstUSD)), ""},
 	)
 }

@@ -34,20 +34,19 @@ func (p documentPage) neighbours() []link {
 func (p documentPage) countTable() panel.Table {
 	headline := p.Report.Partition(p.Report.Headline)
 	t := panel.Table{Title: "Counts compared", Header: []string{"Method", "Tokens", "Against this report"}}
-	add := func(name panel.Cell, size panel.Size) {
-		off := size.Tokens/float64(headline.Tokens) - 1
+	add := func(name, count panel.Cell) {
+		off := *count.Number/float64(headline.Tokens) - 1
 		text := format.Percent(max(off, -off)) + map[bool]string{false: " fewer", true: " more"}[off > 0]
 		if name.Text == p.Report.Tokenizer {
 			text = "used here"
 		}
-		t.Add(name, panel.SizeCell(size), panel.Number(off, text))
+		t.Add(name, count, panel.Number(off, text))
 	}
 	for _, name := range slices.Sorted(maps.Keys(headline.Counts)) {
-		count := headline.Counts[name]
-		add(panel.Text(name).With(countedBy(p.Report, name)), panel.Size{Tokens: float64(count.Tokens), Low: float64(count.Low), High: float64(count.High)})
+		add(panel.Text(name).With(countedBy(p.Report, name)), countCell(headline.Counts[name]))
 	}
 	for _, bytesPerToken := range []float64{4, 3.5, 3.1} {
-		add(panel.Text("bytes ÷ "+format.Number(bytesPerToken)).With("a rule of thumb"), panel.Size{Tokens: float64(headline.Bytes) / bytesPerToken})
+		add(panel.Text("bytes ÷ "+format.Number(bytesPerToken)).With("a rule of thumb"), panel.Count(float64(headline.Bytes)/bytesPerToken))
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ type Point struct{ X, Y float64 }
 type Path struct {
 	Class, Label string
 	Points       []Point
+	Keyed        bool // it is named in a key below, and beside the line only where there is room
 }
 
 // A Mark is a dot, a label or both. An empty Class draws no dot.
@@ -28,7 +30,7 @@ type Plot struct {
 	Summary string // what a screen reader says in place of the drawing
 	X, Y    Axis
 	Paths   []Path
-	Marks   []Mark // earlier labels get the better places
+	Marks   []Mark // here and in Paths, the earlier lie on top and get the better places for their labels
 }
 
 // outline returns SVG path data in a box of 1000 by 1000.
@@ -64,6 +66,11 @@ var sides = []side{
 	{"start", 10, 4}, {"end", -10, 4}, {"middle", 0, -25}, {"middle", 0, 34},
 }
 
+var (
+	besideLine = sides[:2]  // the lines rise, so these two leave them clear
+	squarely   = sides[2:4] // in a crowd, only a label right above or below is clearly a dot's own
+)
+
 type label struct {
 	Point
 	side
@@ -74,16 +81,14 @@ type label struct {
 type layout struct {
 	plot   Plot
 	taken  []box
-	ink    []box
+	ink    [][]box // where each path runs
 	labels []label
 }
 
 func (p Plot) labels() []label {
 	l := layout{plot: p}
 	for _, path := range p.Paths {
-		if path.Label != "" {
-			l.trace(path.Points)
-		}
+		l.ink = append(l.ink, l.trace(path))
 	}
 	for _, mark := range p.Marks {
 		if !mark.Optional {
@@ -92,14 +97,16 @@ func (p Plot) labels() []label {
 		}
 	}
 	for _, mark := range p.Marks {
-		if mark.Label != "" {
-			l.place(mark.Label, mark.Class, mark.Optional, mark.Point)
+		switch {
+		case mark.Optional:
+			l.place(mark.Label, mark.Class, true, squarely, mark.Point)
+		case mark.Label != "":
+			l.place(mark.Label, mark.Class, false, sides, mark.Point)
 		}
 	}
-	for _, path := range p.Paths {
-		if n := len(path.Points) - 1; path.Label != "" && n > 0 {
-			at := path.Points
-			l.place(path.Label, path.Class, false, at[n*7/8], at[n*3/4], at[n], at[n/2], at[n/4], at[n/8], at[0])
+	for i, path := range p.Paths {
+		if path.Label != "" {
+			l.place(path.Label, path.Class, path.Keyed, besideLine, l.loneliest(i)...)
 		}
 	}
 	return l.labels
@@ -109,27 +116,55 @@ func (l *layout) pixels(point Point) (x, y float64) {
 	return math.Round(l.plot.X.share(point.X) * narrowWidth), math.Round((1 - l.plot.Y.share(point.Y)) * narrowHeight)
 }
 
-// trace records where a line runs, as a dot every few pixels.
-func (l *layout) trace(points []Point) {
-	for i := 1; i < len(points); i++ {
-		x0, y0 := l.pixels(points[i-1])
-		x1, y1 := l.pixels(points[i])
+// trace follows a labelled line with a dot every few pixels.
+func (l *layout) trace(path Path) (dots []box) {
+	for i := 1; i < len(path.Points) && path.Label != ""; i++ {
+		x0, y0 := l.pixels(path.Points[i-1])
+		x1, y1 := l.pixels(path.Points[i])
 		steps := math.Ceil(math.Hypot(x1-x0, y1-y0) / 10)
 		for step := 0.0; step < steps; step++ {
 			x, y := x0+(x1-x0)*step/steps, y0+(y1-y0)*step/steps
-			l.ink = append(l.ink, box{x - 1, y - 1, x + 1, y + 1})
+			dots = append(dots, box{x - 1, y - 1, x + 1, y + 1})
 		}
 	}
+	return dots
+}
+
+// loneliest picks the points of a path that are farthest from other lines, where a label can mean only it.
+func (l *layout) loneliest(path int) []Point {
+	const tried, most = 12, 5
+	type spot struct {
+		Point
+		clearance float64
+	}
+	var spots []spot
+	points := l.plot.Paths[path].Points
+	for i := len(points) - 1; i >= 0; i -= len(points)/tried + 1 {
+		x, y := l.pixels(points[i])
+		clearance := math.Inf(1)
+		for other, dots := range l.ink {
+			for j := 0; j < len(dots) && other != path; j++ {
+				clearance = min(clearance, math.Round(math.Abs(dots[j].left-x)+math.Abs(dots[j].top-y)))
+			}
+		}
+		spots = append(spots, spot{points[i], clearance})
+	}
+	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.clearance, a.clearance) })
+	best := make([]Point, min(most, len(spots)))
+	for i := range best {
+		best[i] = spots[i].Point
+	}
+	return best
 }
 
 // place puts text on the least crowded side of one of the points.
-func (l *layout) place(text, class string, optional bool, points ...Point) {
+func (l *layout) place(text, class string, optional bool, choices []side, points ...Point) {
 	var best label
 	var bestRoom box
 	least := math.MaxInt
 search:
 	for _, point := range points {
-		for _, s := range sides {
+		for _, s := range choices {
 			room := l.room(text, point, s)
 			if crowding := l.crowding(room); crowding < least {
 				best, bestRoom, least = label{point, s, class, text}, room, crowding
@@ -166,9 +201,11 @@ func (l *layout) crowding(room box) int {
 	if slices.ContainsFunc(l.taken, room.overlaps) {
 		crowding += 1000
 	}
-	for _, dot := range l.ink {
-		if room.overlaps(dot) {
-			crowding++
+	for _, dots := range l.ink {
+		for _, dot := range dots {
+			if room.overlaps(dot) {
+				crowding++
+			}
 		}
 	}
 	return crowding

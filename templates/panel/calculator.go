@@ -193,7 +193,7 @@ func (c *Calculator) evaluate(typed inputs) (outcome, map[string]string) {
 	baseline := question.Scenario
 	for key, text := range typed {
 		if key != partitionKey {
-			if err := format.SetField(&question.Scenario, key, text); err != nil {
+			if err := setField(&question.Scenario, key, text); err != nil {
 				problems[key] = message(err)
 			}
 		}
@@ -229,11 +229,19 @@ func (c *Calculator) evaluate(typed inputs) (outcome, map[string]string) {
 	return outcome{view, good}, problems
 }
 
+// setField prefers the reason why a number cannot be read to the field's range.
+func setField(s *calc.Scenario, key, text string) error {
+	err := format.SetField(s, key, text)
+	if field, _ := calc.FieldByKey(key); err != nil && field.Kind < calc.Choice {
+		_, unread := format.ParseNumber(text)
+		return cmp.Or(unread, err)
+	}
+	return err
+}
+
 // message is an error as it reads beside its field, which needs no naming.
 func message(err error) string {
-	if both, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost error joins the range and the cause
-		err = both.Unwrap()[1]
-	} else if field, ok := errors.AsType[*calc.FieldError](err); ok {
+	if field, ok := errors.AsType[*calc.FieldError](err); ok {
 		return "Must be " + field.Want + "."
 	}
 	return Capital(err.Error()) + "."

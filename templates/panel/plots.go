@@ -42,9 +42,7 @@ func (v *View) curves() []curve {
 		return curve{format.StrategyName(id), ink, func(r *calc.Result) calc.Cost { return r.Strategy(id) }}
 	}
 	if v.Strategy(calc.Uncached).USDPerMonth == nil {
-		whole := one(calc.HybridFiles, "dashed")
-		whole.label = "Whole files"
-		return []curve{best(calc.Retrieval), one(calc.HybridWide, "dotted"), whole}
+		return []curve{best(calc.Retrieval), one(calc.HybridWide, "dotted"), one(calc.HybridFiles, "dashed")}
 	}
 	curves := []curve{best(calc.LongContext), best(calc.Retrieval), one(calc.Uncached, "dotted")}
 	if simplest := v.Strategies[1].ID; calc.SideOf(simplest) == calc.LongContext {
@@ -70,7 +68,7 @@ func (v *View) costByTraffic() (Figure, error) {
 	table := Table{Title: "Monthly cost by traffic", Header: []string{axis.Title}}
 	curves, low, high := v.curves(), math.Inf(1), leastUSD
 	for _, c := range curves {
-		path := chart.Path{Class: c.ink, Label: c.label}
+		path := chart.Path{Class: c.ink, Label: c.label, Keyed: c.ink == "dotted" || c.ink == "dashed"}
 		for i, x := range queries {
 			if usd := c.cost(&results[i]).USDPerMonth; usd != nil {
 				path.Points = append(path.Points, chart.Point{X: x, Y: *usd})
@@ -142,9 +140,8 @@ func roughly(tokens float64) string {
 }
 
 // promptEdges gives, for each traffic, the sizes at which the prompt starts and stops winning, in pairs.
-// A coarse grid finds the edges and a fine one places them.
 func (v *View) promptEdges(sizes chart.Axis, queries []float64) ([][]float64, error) {
-	const coarseSteps, fineSteps = 13, 14
+	const coarseSteps = 13
 	coarse := calc.LogSpace(sizes.Min, sizes.Max, coarseSteps)
 	winners, err := v.Winners(coarse, queries)
 	if err != nil {
@@ -159,13 +156,11 @@ func (v *View) promptEdges(sizes chart.Axis, queries []float64) ([][]float64, er
 			case i == 0:
 				edges[q] = append(edges[q], tokens)
 			default:
-				fine := calc.LogSpace(coarse[i-1], tokens, fineSteps)
-				column, err := v.Winners(fine, queries[q:q+1])
+				edge, err := v.edgeBetween(coarse[i-1], tokens, queries[q], wins)
 				if err != nil {
 					return nil, err
 				}
-				past := max(1, slices.IndexFunc(column, func(winner []string) bool { return promptWins(winner[0]) == wins }))
-				edges[q] = append(edges[q], math.Sqrt(fine[past-1]*fine[past]))
+				edges[q] = append(edges[q], edge)
 			}
 		}
 		if len(edges[q])%2 == 1 {
@@ -173,6 +168,21 @@ func (v *View) promptEdges(sizes chart.Axis, queries []float64) ([][]float64, er
 		}
 	}
 	return edges, nil
+}
+
+// edgeBetween narrows down, to about a pixel, the size from which the prompt wins or stops winning.
+func (v *View) edgeBetween(low, high, queries float64, winsAbove bool) (float64, error) {
+	const rounds, steps = 2, 7
+	for range rounds {
+		sizes := calc.LogSpace(low, high, steps)
+		column, err := v.Winners(sizes, []float64{queries})
+		if err != nil {
+			return 0, err
+		}
+		past := max(1, slices.IndexFunc(column, func(winner []string) bool { return promptWins(winner[0]) == winsAbove }))
+		low, high = sizes[past-1], sizes[past]
+	}
+	return math.Sqrt(low * high), nil
 }
 
 func promptWins(strategy string) bool { return calc.SideOf(strategy) == calc.LongContext }
@@ -217,7 +227,7 @@ func regionLabels(plot chart.Plot, edges [][]float64, queries []float64) []chart
 			}
 		}
 		if width := format.Stable(plot.X.Max / from); width > widestRetrieval {
-			widestRetrieval, retrieval = width, chart.Point{X: math.Sqrt(from * plot.X.Max), Y: queries[row]}
+			widestRetrieval, retrieval = width, chart.Point{X: plot.X.Max, Y: queries[row]}
 		}
 	}
 	marks := []chart.Mark{{Point: prompt, Label: "Prompt wins", Class: string(calc.LongContext)}, {Point: retrieval, Label: "Retrieval wins", Class: string(calc.Retrieval)}}

@@ -165,7 +165,7 @@ func (v *View) Outlook() string {
 	if v.Verdict.Strategy == "" {
 		return ""
 	}
-	text := "That is " + format.USD(12*v.Verdict.USDPerMonth) + " a year."
+	text := Capital(format.StrategyPhrase(v.Verdict.Strategy)) + " comes to " + format.USD(12*v.Verdict.USDPerMonth) + " a year."
 	if v.Payback != nil {
 		text += " " + format.Payback(*v.Payback)
 	}
@@ -197,10 +197,18 @@ func (v *View) notes(warnings bool) []string {
 	}
 	for _, note := range v.Notes {
 		if note.Warning == warnings {
-			texts = append(texts, note.Text)
+			texts = append(texts, nameStrategy(note.Text))
 		}
 	}
 	return texts
+}
+
+// nameStrategy spells out the id with which a sentence may start.
+func nameStrategy(sentence string) string {
+	if id, rest, _ := strings.Cut(sentence, " "); calc.SideOf(id) != calc.Neither {
+		return Capital(format.StrategyPhrase(id)) + " " + rest
+	}
+	return sentence
 }
 
 // Capital starts text with a capital, if its first letter is ASCII.

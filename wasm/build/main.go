@@ -38,7 +38,7 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.version="+version, "-o", "engine.wasm", enginePackage); err != nil {
+	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-gcflags=crypto/...=-l", "-gcflags=../templates/...=-l", "-ldflags=-s -w -buildid= -X main.version="+version, "-o", "engine.wasm", enginePackage); err != nil {
 		return err
 	}
 	root, err := goTool("env", "GOROOT")

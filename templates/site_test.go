@@ -1,0 +1,31 @@
+package templates
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestSlugsAreSafeAndDistinct(t *testing.T) {
+	taken := map[string]string{}
+	for _, name := range []string{"", "all", "All", "tag:c", "tag:c++", "tag:c#", "tag-c", "dir:_posts", "../..", "日本語", "한국어", strings.Repeat("a", 300), strings.Repeat("a", 301)} {
+		slug := Slug(name)
+		assert.Regexp(t, `^[a-z0-9][a-z0-9-]{0,70}$`, slug)
+		assert.NotContains(t, taken, slug, name)
+		taken[slug] = name
+	}
+}
+
+func TestShellWordStaysOneWord(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs sh")
+	}
+	for _, id := range []string{"lang:en+dir:a/b", "tag:it's $(echo x) `echo y`; *", "tag:a\nb"} {
+		output, err := exec.CommandContext(t.Context(), "sh", "-c", "printf %s "+shellWord(id)).Output()
+		require.NoError(t, err)
+		assert.Equal(t, id, string(output))
+	}
+}

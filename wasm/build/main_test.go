@@ -1,0 +1,53 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ctxcost/ctxcost/wasm"
+)
+
+func TestEngineIsFresh(t *testing.T) {
+	sources, err := sourceHash()
+	require.NoError(t, err)
+	assert.Equal(t, sources, wasm.Version, "the engine's sources have changed: run go generate ./wasm")
+	content, err := hash(nil, "../engine.wasm", "../wasm_exec.js")
+	require.NoError(t, err)
+	assert.Equal(t, content, wasm.ContentHash, "the engine is not the one that was stamped: run go generate ./wasm")
+}
+
+func TestEngineLinksLittle(t *testing.T) {
+	all, err := dependencies()
+	require.NoError(t, err)
+	var linked []string
+	for _, d := range all {
+		linked = append(linked, strings.TrimPrefix(d.ImportPath, "github.com/"))
+	}
+	assert.ElementsMatch(t, []string{
+		"ctxcost/ctxcost/wasm/engine", "ctxcost/ctxcost/templates/panel", "ctxcost/ctxcost/templates/chart",
+		"ctxcost/ctxcost/internal/format", "ctxcost/ctxcost/internal/diag", "ctxcost/ctxcost/calc",
+		"a-h/templ", "a-h/templ/internal/htmlattr", "a-h/templ/runtime", "a-h/templ/safehtml", "agnivade/levenshtein",
+	}, linked)
+}
+
+func TestEngineIsSmall(t *testing.T) {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	require.NoError(t, wasm.WriteEngine(zip))
+	require.NoError(t, zip.Close())
+	assert.Less(t, packed.Len(), 2_200_000)
+}
+
+func TestScriptCarriesTheEngine(t *testing.T) {
+	var engine, script bytes.Buffer
+	require.NoError(t, wasm.WriteEngine(&engine))
+	require.NoError(t, wasm.WriteScript(&script))
+	want := `var ctxcostEngine = "` + base64.StdEncoding.EncodeToString(engine.Bytes()) + "\";\n"
+	assert.True(t, want == script.String()) //nolint:testifylint // a diff of megabytes would help nobody
+}
