@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/calc/catalog"
-	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
@@ -69,23 +67,8 @@ func (p *Project) addPages(r *report.Report) error {
 
 // flagStalePrices lists every old price for the site, and warns only of the chat model in use.
 func (p *Project) flagStalePrices(r *report.Report, today time.Time) {
-	flag := func(id string, sources []calc.Source) {
-		if len(sources) == 0 || !catalog.Stale(sources[0], today) {
-			return
-		}
-		r.StalePrices = append(r.StalePrices, id)
-		if id == r.Scenario.Model {
-			p.warn(diag.Problem{Cause: fmt.Sprintf("the price of %s dates from %s, over 90 days ago", id, sources[0].Date),
-				Fix: "check it, and set any change under models in the config"})
-		}
-	}
-	for _, model := range r.Prices.Models {
-		flag(model.ID, model.Sources)
-	}
-	for _, embedding := range r.Prices.Embeddings {
-		flag(embedding.ID, embedding.Sources)
-	}
-	for _, reranker := range r.Prices.Rerankers {
-		flag(reranker.ID, reranker.Sources)
+	r.StalePrices = report.StaleIDs(r.Prices, today)
+	if model, err := p.Base.Model(); err == nil && slices.Contains(r.StalePrices, model.ID) {
+		p.warn(report.StaleWarning(model))
 	}
 }

@@ -52,10 +52,7 @@ func (c *Calculation) Warnings() []diag.Problem {
 		}
 	}
 	if c.Stale {
-		warnings = append(warnings, diag.Problem{
-			Cause: fmt.Sprintf("the price of %s dates from %s, over %d days ago", c.Model.ID, c.Model.Sources[0].Date, catalog.StaleAfterDays),
-			Fix:   "check it, and set it under models in the config if it has changed",
-		})
+		warnings = append(warnings, StaleWarning(c.Model))
 	}
 	return warnings
 }

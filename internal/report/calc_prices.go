@@ -23,7 +23,7 @@ type PriceList struct {
 
 // ListPrices lists the entries with the given ids, or all if there are none.
 func ListPrices(all calc.Prices, ids []string, today time.Time) (*PriceList, error) {
-	list := &PriceList{Schema: Schema, Prices: all, Stale: []string{}}
+	list := &PriceList{Schema: Schema, Prices: all}
 	if len(ids) > 0 {
 		list.Prices = calc.Prices{Models: []calc.Model{}, Embeddings: []calc.Embedding{}, Rerankers: []calc.Reranker{}}
 	}
@@ -39,12 +39,27 @@ func ListPrices(all calc.Prices, ids []string, today time.Time) (*PriceList, err
 			return nil, diag.Problem{Cause: "unknown model " + id, Fix: cmp.Or(diag.DidYouMean(id, known), "ctxcost models lists them all")}
 		}
 	}
-	for id, sources := range list.Sourced() {
+	list.Stale = StaleIDs(list.Prices, today)
+	return list, nil
+}
+
+// StaleIDs lists the entries whose price is old enough to need checking.
+func StaleIDs(prices calc.Prices, today time.Time) []string {
+	stale := []string{}
+	for id, sources := range prices.Sourced() {
 		if catalog.Stale(sources[0], today) {
-			list.Stale = append(list.Stale, id)
+			stale = append(stale, id)
 		}
 	}
-	return list, nil
+	return stale
+}
+
+// StaleWarning is for a model in use whose price is stale.
+func StaleWarning(model *calc.Model) diag.Problem {
+	return diag.Problem{
+		Cause: fmt.Sprintf("the price of %s dates from %s, over %d days ago", model.ID, model.Sources[0].Date, catalog.StaleAfterDays),
+		Fix:   "check it, and set it under models in the config if it has changed",
+	}
 }
 
 // Table has a row for each entry, and one more for each long-prompt tier.

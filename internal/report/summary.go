@@ -27,6 +27,9 @@ func (r *Report) Summary() []string {
 			fmt.Sprintf("Assumes: %s (%s), %s", format.Amount("queries_per_day", c.Scenario.QueriesPerDay), r.Origin(p, "queries_per_day"), edits),
 			fmt.Sprintf("Prices:  %s, from %s", model.Name, strings.TrimSuffix(model.Sources[0].Name+", "+model.Sources[0].Date, ", ")))
 	}
+	if p.EditsPerDay == nil && r.History.Unknown != nil {
+		lines = append(lines, "Edits:   "+r.History.Unknown.Error())
+	}
 	if p.Fit() != calc.Fits {
 		for _, cut := range r.LargestFitting(3) {
 			lines = append(lines, fmt.Sprintf("Fits:    %s, %s tokens. %s.", cut.ID, format.Compact(cut.Tokens), format.Headline(cut.Verdict, r.Scenario.CurrentStrategy)))
