@@ -44,7 +44,8 @@ func (r *Report) Summary() []string {
 		}
 	}
 	for _, check := range r.Checks {
-		lines = append(lines, fmt.Sprintf("%-8s %s", check.ID+":", check.Summary))
+		outcome := map[bool]string{true: "passed", false: "FAILED"}[check.Passed()]
+		lines = append(lines, fmt.Sprintf("Check:   %s %s. %s", check.ID, outcome, check.Summary))
 	}
 	for _, budget := range r.Budgets {
 		if budget.Broken {
