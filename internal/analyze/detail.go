@@ -48,16 +48,12 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 		}
 	}
 	docs := slices.Collect(maps.Keys(sectioned))
-	counters := make([]*tokens.Worker, parallel.Cores())
-	return parallel.For(ctx, len(counters), len(docs), func(worker, i int) error {
+	return parallel.For(ctx, parallel.Cores(), len(docs), func(worker, i int) error {
 		text, err := s.Text(s.Documents[docs[i]])
 		if err != nil {
 			return err
 		}
-		if counters[worker] == nil {
-			counters[worker] = p.Counter.NewWorker()
-		}
-		sections := p.largestSections(text, counters[worker])
+		sections := p.largestSections(text, p.Counter.Worker(worker))
 		for _, file := range sectioned[docs[i]] {
 			file.Sections = sections
 		}

@@ -52,7 +52,7 @@ func (c *Corpus) dropDrafts() {
 func (c *Corpus) measureAll(ctx context.Context, options Options) error {
 	measurers := make([]measurer, options.Counter.Workers())
 	for i := range measurers {
-		measurers[i] = measurer{Reader: c.NewReader(), options: options}
+		measurers[i] = measurer{Reader: c.NewReader(), options: options, counter: options.Counter.Worker(i)}
 	}
 	var done atomic.Int64
 	warnings := make([][]diag.Problem, len(c.Documents))
@@ -71,7 +71,7 @@ func (c *Corpus) measureAll(ctx context.Context, options Options) error {
 type measurer struct {
 	*Reader
 	options Options
-	counter *tokens.Worker // made on first use: a scan that recalls everything needs none
+	counter *tokens.Worker
 }
 
 func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, error) {
@@ -92,9 +92,6 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 	}
 	warnings = append(warnings, problems...)
 
-	if m.counter == nil {
-		m.counter = m.options.Counter.NewWorker()
-	}
 	if doc.Plain, doc.Wrapped, err = m.counter.Count(ctx, doc.Path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", doc.Path, err)
 	}

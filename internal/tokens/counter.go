@@ -31,6 +31,7 @@ var apiModels = [NumTokenizers]string{ClaudeOld: "claude-haiku-4-5", ClaudeNew: 
 // A Counter holds the tables that its Workers share. It is safe for concurrent use.
 type Counter struct {
 	options Options
+	workers []Worker
 	seen    seenTexts
 
 	// Each of these waits for its table, and is nil if the table is not needed.
@@ -68,6 +69,10 @@ func New(ctx context.Context, options Options) (*Counter, error) {
 		if err := c.loadVocab(); err != nil {
 			return nil, err
 		}
+	}
+	c.workers = make([]Worker, c.Workers())
+	for i := range c.workers {
+		c.workers[i].counter = c
 	}
 	if c.wants(O200K) || c.estimates() {
 		c.o200k = inBackground(o200k.Load)

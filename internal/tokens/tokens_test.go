@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,6 +105,19 @@ func TestDocumentsAddUpToTheirPrefix(t *testing.T) {
 		useVocab(t)
 		checkPrefixes(t, newCounter(t, Options{}))
 	})
+}
+
+func TestGoroutinesMayShareAWorker(t *testing.T) {
+	counter := newCounter(t, Options{Primary: O200K, Only: true})
+	assert.Same(t, counter.Worker(0), counter.Worker(counter.Workers()))
+	var goroutines sync.WaitGroup
+	for i := range 4 * counter.Workers() {
+		goroutines.Go(func() {
+			plain, _, err := counter.Worker(i).Count(t.Context(), "a.md", []byte(strings.Repeat(" word", 100+i/2)))
+			assert.Equal(t, exactly(100+i/2), plain[O200K], "error: %v", err)
+		})
+	}
+	goroutines.Wait()
 }
 
 func TestWithoutTheVocabulary(t *testing.T) {

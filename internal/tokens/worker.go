@@ -13,9 +13,10 @@ import (
 	"github.com/ctxcost/ctxcost/internal/tokens/estimate"
 )
 
-// A Worker counts on one goroutine. It owns caches, so keep it and reuse it.
+// A Worker owns caches, and counts one text at a time: give each goroutine its own.
 type Worker struct {
 	counter *Counter
+	mu      sync.Mutex // guards the rest
 	started bool
 
 	// Each of these is nil if it is not needed.
@@ -25,6 +26,10 @@ type Worker struct {
 
 	edge []byte
 }
+
+// Worker returns the Worker for goroutine number i. It is the same on every
+// call, so that its caches stay warm from one scan to the next.
+func (c *Counter) Worker(i int) *Worker { return &c.workers[i%len(c.workers)] }
 
 // NewWorker returns a Worker with empty caches. Its first count waits for the tables.
 func (c *Counter) NewWorker() *Worker { return &Worker{counter: c} }
@@ -71,14 +76,20 @@ func (w *Worker) Count(ctx context.Context, path string, text []byte) (plain, wr
 }
 
 // CountLocal counts a fragment. It never asks the API.
-func (w *Worker) CountLocal(text []byte) Counts { return w.round(w.tally(text, false)) }
+func (w *Worker) CountLocal(text []byte) Counts {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.round(w.tally(text, false))
+}
 
 // countBoth counts the text between its first and last break once, and only the edges twice.
 func (w *Worker) countBoth(path string, text []byte) (plain, wrapped Counts) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	first, last := nextBreak(text, 0), lastBreak(text)
 	if first > last || len(prefix.Body(text)) != len(text) {
 		w.edge = prefix.AppendDocument(w.edge[:0], path, text)
-		return w.CountLocal(text), w.CountLocal(w.edge)
+		return w.round(w.tally(text, false)), w.round(w.tally(w.edge, false))
 	}
 	head, middle, tail := text[:first], w.tallyMiddle(text[first:last]), text[last:]
 	plain = w.round(w.tally(head, false), middle, w.tally(tail, true))

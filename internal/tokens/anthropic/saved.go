@@ -68,8 +68,7 @@ func (s *Saved) parse(text []byte) error {
 		var l line
 		err := json.Unmarshal(raw, &l)
 		switch {
-		case len(bytes.TrimSpace(raw)) == 0:
-		case err != nil && isTorn(raw):
+		case len(bytes.TrimSpace(raw)) == 0, isTorn(raw):
 		case l.Schema > schema:
 			return diag.Problem{File: s.path, Line: i + 1, Cause: fmt.Sprintf("these counts have schema %d, and this release reads %d", l.Schema, schema), Fix: "upgrade ctxcost"}
 		case err != nil, l.Schema < 1, len(l.SHA256) != 2*sha256.Size, l.Tokens < 0, l.Margin < 0:
@@ -84,8 +83,7 @@ func (s *Saved) parse(text []byte) error {
 // isTorn reports whether raw is the beginning of a line that a run did not live to finish.
 func isTorn(raw []byte) bool {
 	opening := []byte(`{"schema":`)
-	return !json.Valid(raw) && !bytes.HasSuffix(raw, []byte("\n")) &&
-		(bytes.HasPrefix(raw, opening) || bytes.HasPrefix(opening, raw))
+	return !bytes.ContainsAny(raw, "}\n") && (bytes.HasPrefix(raw, opening) || bytes.HasPrefix(opening, raw))
 }
 
 // Get returns the saved answer for text, or else calls ask and saves its answer.

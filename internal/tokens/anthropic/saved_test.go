@@ -84,7 +84,8 @@ func TestFilesAsEditorsAndCrashesLeaveThem(t *testing.T) {
 
 func TestOtherFilesAreRefused(t *testing.T) {
 	for content, message := range map[string]string{
-		savedA + "<<<<<<< HEAD\n":               "counts.jsonl:2: this is not a saved count",
+		savedA + "<<<<<<< HEAD\n":                     "counts.jsonl:2: this is not a saved count",
+		strings.ReplaceAll(savedA+savedA, "\n", "\r"): "not a saved count",
 		"my notes":                              "counts.jsonl:1: this is not a saved count",
 		strings.Replace(savedA, ":7", ":-7", 1): "not a saved count",
 		`{"schema":2,"tokens":[1]}`:             "schema 2, and this release reads 1; upgrade ctxcost",
