@@ -54,7 +54,7 @@ runs:
       env:
         GOTOOLCHAIN: auto
         GOWORK: "off"
-        GOFLAGS: -trimpath -buildvcs=false
+        GOFLAGS: -buildvcs=false
         GOOS: ""
         GOARCH: ""
       run: |
