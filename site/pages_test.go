@@ -115,7 +115,7 @@ func TestPages(t *testing.T) {
 		assert.Contains(t, pages["prices.html"].Find("#sources").Text(), r.Prices.Models[0].Sources[0].Name)
 		assert.Contains(t, pages["savings.html"].Find("#ranked").Text(), r.Savings.Ranked[0].Basis())
 		assert.Contains(t, pages["checks/audit.html"].Find(".verdict").Text(), "Failed.")
-		assert.Equal(t, 72, pages["lists/tags-1.html"].Find("tbody tr").Length())
+		assert.Equal(t, 162, pages["lists/tags-1.html"].Find("tbody tr").Length())
 	})
 }
 

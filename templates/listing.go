@@ -14,7 +14,7 @@ import (
 
 // The overview shows the start of a listing. A longer one has pages of its own, which stay quick.
 const (
-	overviewRows = 60
+	overviewRows = 150
 	sheetRows    = 1000
 )
 
@@ -94,7 +94,7 @@ func (f frame) partitionTable(title string, partitions []*report.Partition) pane
 	return t
 }
 
-// pricedStrategies also gives the columns' precision: cents, where some cost is small.
+// pricedStrategies starts with retrieval, which the rest are read against. It also gives the columns' precision: cents, where some cost is small.
 func pricedStrategies(partitions []*report.Partition, listed []string) (ids []string, decimals int) {
 	priced := map[string]bool{}
 	for _, p := range partitions {
@@ -108,7 +108,8 @@ func pricedStrategies(partitions []*report.Partition, listed []string) (ids []st
 			}
 		}
 	}
-	return slices.DeleteFunc(calc.Strategies(), func(id string) bool { return !priced[id] }), decimals
+	others := slices.DeleteFunc(calc.Strategies(), func(id string) bool { return !priced[id] || id == calc.RAG })
+	return append([]string{calc.RAG}, others...), decimals
 }
 
 func (f frame) windowShare(p *report.Partition) panel.Cell {

@@ -83,7 +83,7 @@ func (p partitionPage) checklist() []step {
 	steps := []step{
 		{"Check who may read it", fmt.Sprintf("Every user of this prompt can be shown any of its %s.", format.Plural(p.partition.Files, "file")), ""},
 		{"Pack the prefix", fmt.Sprintf("It is %s tokens, %s of the window. Its SHA-256 should begin %.12s; any other bytes are another cache entry.",
-			format.Int(p.partition.Tokens), format.Percent(v.Size.Tokens/float64(v.Model.InputLimit())), p.partition.SHA256), pack + " > prefix.txt"},
+			format.Int(v.Size.Tokens), format.Percent(v.Size.Tokens/float64(v.Model.InputLimit())), p.partition.SHA256), pack + " > prefix.txt"},
 		{"Put it first, and the question last", p.cacheAdvice(best), "ctxcost lint request.json"},
 	}
 	if lifetime, warm, _ := calc.LifetimeOf(best.ID); warm {

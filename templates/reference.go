@@ -57,6 +57,17 @@ func (p pricesPage) list() *report.PriceList {
 	return &report.PriceList{Prices: p.Report.Prices, Stale: p.Report.StalePrices}
 }
 
+// priceTable moves each entry's flags from the last column to below its id, where no reader can miss them.
+func priceTable(list *report.PriceList) panel.Table {
+	t := tableOf(list.Table())
+	flags := len(t.Header) - 1
+	t.Header = t.Header[:flags]
+	for i, row := range t.Rows {
+		row[0].Note, t.Rows[i] = row[flags].Text, row[:flags]
+	}
+	return t
+}
+
 // sourceTable has a row for each source, with the entries and values that rest on it.
 func (p pricesPage) sourceTable() panel.Table {
 	t := panel.Table{Title: "Sources", Header: []string{"Source", "Checked", "Basis", "Used for"}}

@@ -155,7 +155,7 @@ func (p pricesPage) Draw() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = heading("Prices and their sources", "In US dollars per million tokens. A blank is a price that is unknown or not on sale; it is never taken as zero. Flags mark values that are unconfirmed, or assumed from a sibling model.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading("Prices and their sources", "In US dollars per million tokens. A blank is a price that is unknown or not on sale; it is never taken as zero. Below an id are any values that are stale, unconfirmed, or assumed from a sibling model.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -195,7 +195,7 @@ func (p pricesPage) Draw() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tableOf(list.Table()).Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = priceTable(list).Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -11,8 +11,11 @@ import (
 	"github.com/ctxcost/ctxcost/templates/panel"
 )
 
-// mostListed bounds each list on the savings page. report.json has the rest.
-const mostListed = 50
+// These bound the lists on the savings page. report.json has the rest.
+const (
+	mostListed = 50
+	mostGlobs  = 2000
+)
 
 type savingsPage struct {
 	frame
@@ -65,17 +68,16 @@ func tokenTable(title string, files []report.FileTokens) panel.Table {
 }
 
 func (p savingsPage) duplicateTable() panel.Table {
-	const mostCopiesNamed = 3
 	t := panel.Table{Title: "Duplicates", Header: []string{"File to keep, and its copies", "Copies", "Least alike", "Tokens", "A month"}}
 	for _, group := range firstListed(p.Duplicates) {
-		var names []string
-		similarity := 1.0
-		for i, file := range group.Copies {
-			if similarity = min(similarity, file.Similarity); i < mostCopiesNamed && file.Path != "" {
-				names = append(names, file.Path)
-			}
+		similarity, copies := 1.0, group.Copies[0].Path
+		for _, file := range group.Copies {
+			similarity = min(similarity, file.Similarity)
 		}
-		t.Add(panel.Text(fileName(group.Keep)).With(strings.Join(names, ", ")), panel.Count(len(group.Copies)),
+		if more := len(group.Copies) - 1; more > 0 && copies != "" {
+			copies += " and " + format.Int(more) + " more"
+		}
+		t.Add(panel.Text(fileName(group.Keep)).With(copies), panel.Count(len(group.Copies)),
 			panel.Share(similarity), panel.Count(group.Tokens), panel.USD(&group.USDPerMonth, 2))
 	}
 	return t

@@ -23,7 +23,7 @@ const Hostile = `=1+1"'><img src=x onerror=alert(1)></svg></script>&#%20 $(id)`
 // Secret is in the body of every document, and in the name and title of a draft.
 const Secret = "xyzzy"
 
-// Docs makes a repository whose docs grow for half a year, with a copy, a draft and 70 tags.
+// Docs makes a repository whose docs grow for half a year, with a copy, a draft and more tags than the overview lists.
 func Docs(tb testing.TB) string {
 	tb.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
@@ -39,7 +39,7 @@ func Docs(tb testing.TB) string {
 		return text.String()
 	}
 	var tags []string
-	for i := range 70 {
+	for i := range 160 {
 		tags = append(tags, fmt.Sprintf("topic-%d", i))
 	}
 	copied, quoted := prose(3000), "'"+strings.ReplaceAll(Hostile, "'", "''")+"'"

@@ -48,14 +48,17 @@
    */
   function patchChildren(shown, wanted) {
     let old = shown.firstChild;
-    for (const next of [...wanted.childNodes]) {
-      const after = old?.nextSibling ?? null;
-      if (!old) shown.appendChild(next);
+    let next = wanted.firstChild;
+    while (old || next) {
+      const afterOld = old && old.nextSibling;
+      const afterNext = next && next.nextSibling;
+      if (!next) old?.remove();
+      else if (!old) shown.appendChild(next);
       else if (old.nodeName !== next.nodeName) old.replaceWith(next);
       else if (!old.isEqualNode(next)) patch(old, next);
-      old = after;
+      old = afterOld;
+      next = afterNext;
     }
-    while (shown.lastChild && old?.parentNode) shown.lastChild.remove();
   }
 
   /**
@@ -143,7 +146,7 @@
       send(name, type === "checkbox" ? new FormData(form).getAll(name).join(",") : value, target);
     };
     form.addEventListener("input", edited);
-    form.addEventListener("change", edited);
+    form.addEventListener("change", edited); // some tools and older browsers send only this for a select
     form.addEventListener("submit", (event) => event.preventDefault());
     document.addEventListener("click", ({ target }) => {
       if (!(target instanceof HTMLButtonElement && target.name)) return;

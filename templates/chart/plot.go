@@ -132,7 +132,7 @@ func (l *layout) trace(path Path) (dots []box) {
 
 // loneliest picks the points of a path that are farthest from other lines, where a label can mean only it.
 func (l *layout) loneliest(path int) []Point {
-	const tried, most = 12, 5
+	const tried, most, leastForKeyed = 12, 5, 24
 	type spot struct {
 		Point
 		clearance float64
@@ -147,7 +147,9 @@ func (l *layout) loneliest(path int) []Point {
 				clearance = min(clearance, math.Round(math.Abs(dots[j].left-x)+math.Abs(dots[j].top-y)))
 			}
 		}
-		spots = append(spots, spot{points[i], clearance})
+		if clearance >= leastForKeyed || !l.plot.Paths[path].Keyed {
+			spots = append(spots, spot{points[i], clearance})
+		}
 	}
 	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.clearance, a.clearance) })
 	best := make([]Point, min(most, len(spots)))

@@ -103,13 +103,16 @@ func (v *View) flipBars() chart.Bars {
 		label, amount := "Retrieved tokens", format.Compact[float64]
 		if field, ok := calc.FieldByKey(flip.Key); ok {
 			label = field.Label + strings.TrimSuffix(" "+strings.TrimPrefix(field.Unit, "USD "), " tokens")
-		}
-		if flip.Key == "rag_fixed_usd" {
-			amount = format.USD
+			if strings.HasPrefix(field.Unit, "USD") {
+				amount = format.USD
+			}
 		}
 		ratio := flip.To / max(flip.From, math.SmallestNonzeroFloat64)
-		bars.Rows = append(bars.Rows, chart.Row{Label: label, Value: amount(flip.From) + " → " + amount(flip.To),
-			Spans: []chart.Span{{From: min(1, ratio), To: max(1, ratio), Class: string(calc.SideOf(flip.Strategy))}}})
+		span := chart.Span{From: min(1, ratio), To: max(1, ratio), Class: string(calc.SideOf(flip.Strategy))}
+		if !bars.Axis.Holds(ratio) {
+			span.Class = "oversize"
+		}
+		bars.Rows = append(bars.Rows, chart.Row{Label: label, Value: amount(flip.From) + " → " + amount(flip.To), Spans: []chart.Span{span}})
 	}
 	return bars
 }

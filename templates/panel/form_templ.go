@@ -44,7 +44,7 @@ func (c *Calculator) Draw(engine templ.Attributes) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</p><p class=\"notice outdated\">An input needs fixing. This is the last good result.</p><fieldset class=\"buttons\" disabled aria-label=\"This view\"><button type=\"button\" name=\"copy\">Copy link</button> <button type=\"button\" name=\"pin\">Pin to compare</button> <button type=\"button\" name=\"csv\">Download CSV</button> <button type=\"button\" name=\"print\">Print</button> <button type=\"button\" name=\"reset\">Reset</button></fieldset><p id=\"status\" role=\"status\">The calculator needs JavaScript. These figures are the report’s.</p></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</p><fieldset class=\"buttons\" disabled aria-label=\"This view\"><button type=\"button\" name=\"copy\">Copy link</button> <button type=\"button\" name=\"pin\">Pin to compare</button> <button type=\"button\" name=\"csv\">Download CSV</button> <button type=\"button\" name=\"print\">Print</button> <button type=\"button\" name=\"reset\">Reset</button></fieldset><p class=\"outdated\">An input is wrong. This is the last good result.</p><p id=\"status\" role=\"status\">The calculator needs JavaScript. These figures are the report’s.</p></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -688,7 +688,7 @@ func (v *View) Details() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section("break-evens", "How wrong can the guesses be?", "How far one input must move, all else equal, before the other side wins. A short bar is a guess worth checking.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Section("break-evens", "How wrong can the guesses be?", "How far one input must move, all else equal, before the other side wins. A short bar is a guess worth checking; a hatched one runs off the scale.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

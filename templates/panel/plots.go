@@ -100,7 +100,7 @@ func (v *View) costByTraffic() (Figure, error) {
 
 // winnerMap shades the sizes and traffic at which the prompt wins, with a dot for this view and each of the others.
 func (v *View) winnerMap(others []Size) (Figure, error) {
-	const rowsPerDecade = 5
+	const rowsPerDecade = 4
 	window := float64(v.Model.InputLimit())
 	plot := chart.Plot{
 		Summary: "Which side is cheaper at each size and traffic. The table below has the figures.",
@@ -141,7 +141,7 @@ func roughly(tokens float64) string {
 
 // promptEdges gives, for each traffic, the sizes at which the prompt starts and stops winning, in pairs.
 func (v *View) promptEdges(sizes chart.Axis, queries []float64) ([][]float64, error) {
-	const coarseSteps = 13
+	const coarseSteps = 11
 	coarse := calc.LogSpace(sizes.Min, sizes.Max, coarseSteps)
 	winners, err := v.Winners(coarse, queries)
 	if err != nil {
@@ -215,7 +215,7 @@ func regions(edges [][]float64, queries []float64) []chart.Path {
 func regionLabels(plot chart.Plot, edges [][]float64, queries []float64) []chart.Mark {
 	var prompt, retrieval chart.Point
 	widestPrompt, widestRetrieval := 1.0, 1.0
-	for row := 3; row < len(edges)-3; row++ {
+	for row := 2; row < len(edges)-2; row++ {
 		from := plot.X.Min
 		if math.Abs(math.Log10(queries[row]/max(plot.Y.Min, plot.Marks[0].Y))) < 0.9 {
 			continue // the dots are there
