@@ -1,7 +1,7 @@
 package main
 
 import (
-	"strings"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +31,7 @@ It exits 1 if a budget is broken; on a pull request, only if the change broke it
 		}
 		return withProject(cmd, github.Lines(args), analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
 			results := github.Results{Site: settings.Output, Comment: *comment, MinUSD: settings.Comment.MinUSD, MinPercent: settings.Comment.MinPercent,
-				Subject: strings.Join(settings.Dirs, "\n")}
+				Subject: fmt.Sprint(settings.File, settings.Dirs)}
 			if results.Report, err = buildSite(cmd, settings.Output, project); err != nil {
 				return err
 			}

@@ -29,7 +29,7 @@ func paragraphs(n int) string { return strings.Repeat("Restart the server and wa
 func openPullRequest(t *testing.T, api *githubtest.Server, config string) *pullRequest {
 	t.Helper()
 	r := gittest.New(t)
-	r.Commit(0, map[string]string{"ctxcost.yaml": "dirs: [docs]\n" + config, "docs/guide.md": paragraphs(500) + "teh"})
+	r.Commit(0, map[string]string{"ctxcost.yaml": "dirs: [docs]\n" + config, "docs/guide.md": paragraphs(500) + "thhe"})
 	base := r.Commit(10, map[string]string{"docs/faq.md": paragraphs(100)})
 	r.Git("branch", "topic")
 	return &pullRequest{r, t, api, base}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,23 +80,28 @@ func replay(tb testing.TB, name string) string {
 	return filepath.Join(r.Dir, "content")
 }
 
-// BenchmarkHistory reports how a build with history compares with one without, which should be
-// at most 2, and how the diff of a one-file change compares with a build, which should be under 1.
+// BenchmarkHistory reports a build's time with history over its time without, which should be at most 2.
 func BenchmarkHistory(b *testing.B) {
-	docs := replay(b, "otel")
-	testkit.Write(b, docs, map[string]string{"en/docs/_index.md": "# One changed file\n"})
-	timed := func(args ...string) float64 {
-		start := time.Now()
-		require.Zero(b, run(b.Context(), append(args, docs, "--counting=estimate"), io.Discard, io.Discard))
-		return time.Since(start).Seconds()
-	}
-	var without, with, diff []float64
+	docs, site := replay(b, "otel"), b.TempDir()
+	reportRatio(b, []string{"build", docs, "-o", site}, []string{"build", docs, "-o", site, "--history=false"})
+}
+
+// BenchmarkDiff reports the time to diff a one-file change over that of a build, which should be under 1.
+func BenchmarkDiff(b *testing.B) {
+	docs := testkit.Write(b, replay(b, "otel"), map[string]string{"en/docs/_index.md": "# One changed file\n"})
+	reportRatio(b, []string{"diff", docs, "--base=HEAD"}, []string{"build", docs, "-o", b.TempDir()})
+}
+
+// reportRatio runs two commands in turn, and compares their best times.
+func reportRatio(b *testing.B, commands ...[]string) {
+	best := []float64{math.Inf(1), math.Inf(1)}
 	for b.Loop() {
-		without = append(without, timed("build", "-o", b.TempDir(), "--history=false"))
-		with = append(with, timed("build", "-o", b.TempDir()))
-		diff = append(diff, timed("diff", "--base=HEAD"))
+		for i, args := range commands {
+			start := time.Now()
+			require.Zero(b, run(b.Context(), append(args, "--counting=estimate"), io.Discard, io.Discard))
+			best[i] = min(best[i], time.Since(start).Seconds())
+		}
 	}
-	b.ReportMetric(slices.Min(with), "build-s")
-	b.ReportMetric(slices.Min(with)/slices.Min(without), "history/build")
-	b.ReportMetric(slices.Min(diff)/slices.Min(with), "diff/build")
+	b.ReportMetric(best[0], "seconds")
+	b.ReportMetric(best[0]/best[1], "ratio")
 }

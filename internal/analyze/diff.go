@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
+	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/corpus"
@@ -22,14 +22,10 @@ func (p *Project) Diff(ctx context.Context, s *Survey, revision string) (*report
 			Fix: "run diff in a git checkout, or give it two report.json files"}
 	}
 	defer h.stop()
-	bases, err := h.mergeBases(ctx, revision)
-	if err != nil {
-		return nil, err
+	bases, sources, err := h.mergeBases(ctx, s, revision)
+	if err == nil {
+		err = h.reuse(ctx, s)
 	}
-	if err := h.reuse(ctx, s); err != nil {
-		return nil, err
-	}
-	sources, err := h.revision(ctx, bases)
 	if err != nil {
 		return nil, err
 	}
@@ -52,21 +48,31 @@ func (p *Project) Diff(ctx context.Context, s *Survey, revision string) (*report
 	return report.Compare(before, after, h.renames(ctx, bases, sources, s.Sources))
 }
 
-func (a *archive) mergeBases(ctx context.Context, revision string) (bases []git.Commit, err error) {
+// mergeBases presents each folder as it was at the merge base.
+func (a *archive) mergeBases(ctx context.Context, s *Survey, revision string) (bases []git.Commit, sources []corpus.Source, err error) {
 	for i, folder := range a.folders {
+		first := slices.IndexFunc(s.Documents, func(doc corpus.Document) bool { return doc.Source == i })
+		if first >= 0 && folder.Repo.Ignores(ctx, s.Documents[first].File) {
+			return nil, nil, diag.Problem{File: s.Documents[first].File, Cause: "git ignores it, so no commit has it to compare with",
+				Fix: "for generated docs, build both sides and give diff the two report.json files"}
+		}
 		base, err := folder.Repo.Commit(ctx, revision)
 		if err == nil {
 			base, err = folder.Repo.MergeBase(ctx, base, a.heads[i])
 		}
 		switch {
 		case err != nil && folder.Repo.Shallow:
-			return nil, diag.Problem{Cause: err.Error() + ", which is shallow", Fix: history.Unshallow}
+			return nil, nil, diag.Problem{Cause: err.Error() + ", and it is shallow", Fix: history.Unshallow}
 		case err != nil:
-			return nil, diag.Problem{Cause: err.Error(), Fix: "fetch it, or name another base"}
+			return nil, nil, diag.Problem{Cause: err.Error(), Fix: "fetch it, or name another base"}
 		}
-		bases = append(bases, base)
+		tree, dir, err := folder.At(ctx, base)
+		if err != nil {
+			return nil, nil, err
+		}
+		bases, sources = append(bases, base), append(sources, a.source(i, tree, dir))
 	}
-	return bases, nil
+	return bases, sources, nil
 }
 
 // side prices one side of a diff. A digest of paths and hashes changes
@@ -79,7 +85,7 @@ func (p *Project) side(ctx context.Context, s *Survey, rates map[string]EditRate
 	for i, part := range s.Partitions {
 		digest := sha256.New()
 		for _, doc := range part.Docs {
-			io.WriteString(digest, s.Documents[doc].Path)
+			digest.Write([]byte(s.Documents[doc].Path))
 			digest.Write(s.Documents[doc].Hash[:])
 		}
 		r.Partitions[i].SHA256 = hex.EncodeToString(digest.Sum(nil))

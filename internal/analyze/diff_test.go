@@ -62,6 +62,18 @@ func TestDiffEqualsTwoBuilds(t *testing.T) {
 	assert.Equal(t, diff.Partitions, saved.Partitions)
 }
 
+func TestDiffRefusesGeneratedDocs(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, nil)
+	testkit.Write(t, r.Dir, texts{"docs/a.md": "a"})
+	assert.Equal(t, report.Added, diffDocs(t, r, "HEAD").Partitions[0].Status, "a folder that is only new")
+
+	r.Commit(1, texts{".gitignore": "docs/"})
+	p, s := openDocs(t, r)
+	_, err := p.Diff(t.Context(), s, "HEAD")
+	require.ErrorContains(t, err, "git ignores it")
+}
+
 func TestARenameIsNotGrowth(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit(0, texts{"manual/a/one.md": filler("one", 9000), "manual/a/two.md": filler("two", 9000), "manual/b/three.md": filler("three", 9000)})

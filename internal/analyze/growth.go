@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/format"
-	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
 )
@@ -32,7 +32,7 @@ func (h *past) growth(ctx context.Context, s *Survey, r *report.Report) ([]repor
 	for _, when := range h.span.Samples() {
 		then := today
 		if when.Before(h.span.To) {
-			if then, err = h.surveyAt(ctx, local, when); err != nil {
+			if then, err = local.survey(ctx, h.sourcesAt(when)); err != nil {
 				return nil, err
 			}
 		}
@@ -66,16 +66,12 @@ func (h *past) baseline(ctx context.Context, s *Survey) (local *archive, today *
 	return local, today, local.reuse(ctx, today)
 }
 
-func (h *past) surveyAt(ctx context.Context, local *archive, when time.Time) (*Survey, error) {
-	var commits []git.Commit
-	for _, log := range h.logs {
-		commits = append(commits, log.CommitAt(when))
+func (h *past) sourcesAt(when time.Time) (sources []corpus.Source) {
+	for i, log := range h.logs {
+		tree, dir := log.At(when)
+		sources = append(sources, h.source(i, tree, dir))
 	}
-	sources, err := local.revision(ctx, commits)
-	if err != nil {
-		return nil, err
-	}
-	return local.survey(ctx, sources)
+	return sources
 }
 
 // tokensOf is a partition's size in any survey, even one from before the first translation gave ids a language.

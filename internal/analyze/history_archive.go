@@ -60,23 +60,11 @@ func (a *archive) reuse(ctx context.Context, s *Survey) error {
 	return nil
 }
 
-// revision presents each folder at one of its commits. A folder that did not exist yet is empty.
-func (a *archive) revision(ctx context.Context, commits []git.Commit) ([]corpus.Source, error) {
-	var sources []corpus.Source
-	for i, folder := range a.folders {
-		tree, dir, err := folder.At(ctx, commits[i])
-		if err != nil {
-			return nil, err
-		}
-		if dir == "" {
-			tree, dir = folder.Objects.Files(nil), "."
-		}
-		sources = append(sources, a.source(i, tree, dir))
-	}
-	return sources, nil
-}
-
+// source presents a folder, which lies at dir in a tree. With no dir it did not exist yet, and is empty.
 func (a *archive) source(folder int, tree *git.Tree, dir string) corpus.Source {
+	if dir == "" {
+		tree, dir = a.folders[folder].Objects.Files(nil), "."
+	}
 	return corpus.Source{Name: a.project.Folders[folder].Name, FS: tree, Dir: dir, Tracked: func(string) bool { return true }}
 }
 

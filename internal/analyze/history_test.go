@@ -217,7 +217,7 @@ func TestArchiveReadsOnlyBlobsThatItHasNotSeen(t *testing.T) {
 	s.Documents[1].Title = "from the work tree"
 	require.NoError(t, h.reuse(t.Context(), s))
 	for _, want := range []string{"", "from the first reading"} {
-		old, err := h.surveyAt(t.Context(), h.archive, gittest.Day(0))
+		old, err := h.survey(t.Context(), h.sourcesAt(gittest.Day(0)))
 		require.NoError(t, err)
 		assert.Equal(t, []string{want, "from the work tree"}, []string{old.Documents[0].Title, old.Documents[1].Title})
 		h.known[version{"edited.md", r.Git("rev-parse", "HEAD~:docs/edited.md")}].Title = "from the first reading"

@@ -43,6 +43,12 @@ func (r *Repo) Tracked(ctx context.Context) ([]string, error) {
 	return slices.Compact(records(out)), err
 }
 
+// Ignores reports whether a file is untracked and one of the repository's ignore files keeps it so.
+func (r *Repo) Ignores(ctx context.Context, file string) bool {
+	out, _ := r.run(ctx, "", "ls-files", "--others", "--ignored", "--exclude-per-directory=.gitignore", "--", file)
+	return out != ""
+}
+
 // Unmodified gives the blob id of each tracked file below dirs that is the same on disk as in the index.
 func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (map[string]string, error) {
 	out, err := r.run(ctx, "", append([]string{"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--"}, dirs...)...)

@@ -23,7 +23,7 @@ func read(t *testing.T, r *gittest.Repo, dir string) (*Log, error) {
 	repo, err := git.Open(t.Context(), r.Dir)
 	require.NoError(t, err)
 	objects := repo.Objects(t.Context())
-	defer objects.Stop()
+	t.Cleanup(objects.Stop)
 	head, err := repo.Commit(t.Context(), "HEAD")
 	require.NoError(t, err)
 	return Folder{repo, objects, dir}.Read(t.Context(), head)
@@ -70,6 +70,17 @@ func TestHistoryOutlivesARenameOfTheFolder(t *testing.T) {
 	assert.Equal(t, []string{"a.md b.md", "a.md", "b.md"}, paths(log.Edits))
 }
 
+func TestAFolderThatOnlyTookSomeFilesIsNew(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, files{"notes/a.md": "a", "notes/b.md": "b"})
+	r.Git("rm", "notes/a.md")
+	r.Commit(1, files{"docs/a.md": "a"})
+	log, err := read(t, r, "docs")
+	require.NoError(t, err)
+	_, dir := log.At(gittest.Day(0))
+	assert.Empty(t, dir)
+}
+
 func TestSpanEndsAtHeadAndKeepsAYear(t *testing.T) {
 	r := gittest.New(t)
 	var ids []string
@@ -82,8 +93,10 @@ func TestSpanEndsAtHeadAndKeepsAYear(t *testing.T) {
 	require.Len(t, log.Edits, 3)
 	assert.False(t, log.Counts(log.Edits[0]), "exactly 90 days old")
 	assert.True(t, log.Counts(log.Edits[1]))
-	assert.Equal(t, ids[2], log.CommitAt(log.From).ID)
-	assert.Equal(t, ids[3], log.CommitAt(gittest.Day(410)).ID)
+	for day, want := range map[int]string{135: ids[2], 410: ids[3]} {
+		tree, _ := log.At(gittest.Day(day))
+		assert.Equal(t, want, tree.ID("."))
+	}
 }
 
 func TestSpan(t *testing.T) {

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -35,26 +33,34 @@ func (f Folder) At(ctx context.Context, commit git.Commit) (tree *git.Tree, dir 
 	renames, err := f.Repo.Renames(ctx, commit)
 	votes := map[string]int{}
 	for now, then := range renames {
-		name, inside := Relative(f.Dir, now)
-		if former, same := strings.CutSuffix("./"+then, "/"+name); inside && same {
+		name := below(now, f.Dir)
+		if former, same := strings.CutSuffix("./"+then, "/"+name); name != "" && same {
 			votes[path.Clean(former)]++
 		}
 	}
-	// A folder that still exists only gave up some files: it was not renamed.
 	for former, n := range votes {
-		if (n > votes[dir] || n == votes[dir] && former < dir) && !exists(f.Repo, former) {
+		if n > votes[dir] || n == votes[dir] && former < dir {
 			dir = former
 		}
 	}
-	return tree, dir, err
+	if dir == "" {
+		return tree, "", err
+	}
+	// A folder that still holds files only gave some up: it was not renamed.
+	if left, err := f.Repo.Unmodified(ctx, dir); len(left) > 0 || err != nil {
+		return tree, "", err
+	}
+	return tree, dir, nil
 }
 
-// Relative returns a path from the checkout's root as a path from dir, if it is inside.
-func Relative(dir, file string) (name string, inside bool) {
-	if dir == "." {
-		return file, file != ""
+// below turns a path from the checkout's root into one from the first of dirs that holds it, or "".
+func below(file string, dirs ...string) string {
+	for _, dir := range dirs {
+		if name, inside := strings.CutPrefix(file, dir+"/"); inside || dir == "." {
+			return name
+		}
 	}
-	return strings.CutPrefix(file, dir+"/")
+	return ""
 }
 
 // A Log is a year of a folder's first-parent history.
@@ -63,7 +69,9 @@ type Log struct {
 	Edits []Edit            // oldest first, with paths from the folder; the first commit of all is no edit
 	Gone  map[string]string // the last blob at each path from which a file was deleted or moved away
 
+	objects *git.Objects
 	commits []git.Commit // newest first
+	dirs    []string     // where the folder is, and has been
 }
 
 // Read reads the folder's history up to head. It refuses, with a diag.Problem, where a rate would be wrong.
@@ -79,12 +87,14 @@ func (f Folder) Read(ctx context.Context, head git.Commit) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	oldest := commits[len(commits)-1]
 	changed, dirs, err := f.changes(ctx, commits[:len(commits)-1])
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{Span: Span{From: slices.MaxFunc([]time.Time{since, oldest.Time}, time.Time.Compare), To: head.Time}, commits: commits}
+	log := &Log{Span: Span{since, head.Time}, objects: f.Objects, commits: commits, dirs: dirs}
+	if oldest := commits[len(commits)-1]; oldest.Time.After(since) {
+		log.From = oldest.Time
+	}
 	log.Edits, log.Gone = follow(changed, dirs)
 	return log, nil
 }
@@ -104,32 +114,29 @@ func (f Folder) changes(ctx context.Context, commits []git.Commit) (changed []gi
 	}
 }
 
-// CommitAt returns the commit that was the newest at a time, or else the oldest.
-func (l *Log) CommitAt(t time.Time) git.Commit {
-	for _, commit := range l.commits {
-		if !commit.Time.After(t) {
-			return commit
+// At returns the files as they were at a time, or at the start of the log, and the folder's place among them, if any.
+func (l *Log) At(t time.Time) (tree *git.Tree, dir string) {
+	at := slices.IndexFunc(l.commits, func(commit git.Commit) bool { return !commit.Time.After(t) })
+	if at < 0 {
+		at = len(l.commits) - 1
+	}
+	tree = l.objects.Revision(l.commits[at])
+	for _, dir := range l.dirs {
+		if tree.ID(dir) != "" {
+			return tree, dir
 		}
 	}
-	return l.commits[len(l.commits)-1]
+	return tree, ""
 }
 
 // follow walks back through commits, newest first, and gives each file the name that it has today.
 func follow(commits []git.Commit, dirs []string) (edits []Edit, gone map[string]string) {
-	relative := func(file string) string {
-		for _, dir := range dirs {
-			if name, inside := Relative(dir, file); inside {
-				return name
-			}
-		}
-		return ""
-	}
 	gone = map[string]string{}
 	renamedTo := map[string]string{}
 	for _, commit := range commits {
 		edit, later := Edit{Commit: commit.ID, Time: commit.Time}, map[string]string{}
 		for _, change := range commit.Changes {
-			from, to := relative(change.From), relative(change.To)
+			from, to := below(change.From, dirs...), below(change.To, dirs...)
 			if from == to && change.Unchanged {
 				continue // the whole folder moved, or only permissions changed
 			}
@@ -153,9 +160,4 @@ func follow(commits []git.Commit, dirs []string) (edits []Edit, gone map[string]
 	}
 	slices.Reverse(edits)
 	return edits, gone
-}
-
-func exists(repo *git.Repo, dir string) bool {
-	entries, _ := os.ReadDir(filepath.Join(repo.Root, filepath.FromSlash(dir)))
-	return len(entries) > 0
 }

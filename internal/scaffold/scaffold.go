@@ -79,9 +79,11 @@ func Init(ctx context.Context, options Options) (said []string, err error) {
 		if err := p.write(filepath.Join(root, file.name), file.template); err != nil {
 			return nil, err
 		}
-		said = append(said, "Wrote "+file.name)
+		if said = append(said, "Wrote "+file.name); file.name == workflowFile {
+			said = append(said, p.cautions(root)...)
+		}
 	}
-	return append(said, p.nextSteps(root)...), nil
+	return append(said, "Next, put your own traffic in the config and run: ctxcost serve"), nil
 }
 
 func newPlan(ctx context.Context, root string, options Options) (*plan, error) {
@@ -161,13 +163,14 @@ func (p *plan) write(name, templateName string) error {
 	return errors.Join(err, file.Close())
 }
 
-func (p *plan) nextSteps(root string) (steps []string) {
+// cautions are what to know before the workflow first runs.
+func (p *plan) cautions(root string) (lines []string) {
 	if strings.HasPrefix(p.Action, "./") && !exists(root, p.Action+"/action.yml") {
-		steps = append(steps, "The workflow needs a copy of ctxcost's source in "+p.Action+", as a submodule for one. Or give --action OWNER/REPO@REF for a repository that holds it.")
+		lines = append(lines, "The workflow needs a copy of ctxcost's source in "+p.Action+" (a submodule will do). Or give --action OWNER/REPO@REF for a repository that holds it.")
 	}
 	if p.Pages {
-		steps = append(steps, "The workflow replaces this repository's Pages site. That site is public even if the repository is private: "+
+		lines = append(lines, "The workflow replaces this repository's Pages site. That site is public even if the repository is private: "+
 			"it shows file names, titles, headings, your traffic and your prices. To go ahead, choose GitHub Actions under Settings > Pages.")
 	}
-	return append(steps, "Next, put your own traffic in the config and run: ctxcost serve")
+	return lines
 }
