@@ -68,8 +68,8 @@ func (d *Diff) headline() string {
 	if main.USDDelta == nil || main.Status == Unchanged {
 		return text
 	}
-	return fmt.Sprintf("%s With %s, %s costs %s a month (%s).", text, phrase(d.after.Partition(main.ID).Verdict.Strategy),
-		clip(main.ID, longestName), format.USD(*main.USD), signedUSD(main.USDDelta).Text)
+	return fmt.Sprintf("%s The partition %s costs %s a month (%s), using %s.", text, clip(main.ID, longestName),
+		format.USD(*main.USD), signedUSD(main.USDDelta).Text, phrase(d.after.Partition(main.ID).Verdict.Strategy))
 }
 
 func (d *Diff) changed() bool { return len(d.Partitions) > 1 || d.Partitions[0].Status != Unchanged }
