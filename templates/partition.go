@@ -26,7 +26,7 @@ func newPartitionPage(f frame, p *report.Partition) (partitionPage, error) {
 // modelTable puts the same question to every model, cheapest first. It leaves out those
 // that cannot take it, such as a model without the scenario's region.
 func (p partitionPage) modelTable() panel.Table {
-	t := panel.Table{Title: "Every model", Sortable: true, Header: []string{"Model", "Verdict", "Tokens", "Fit", "In the prompt", "Retrieval"}}
+	t := panel.Table{Title: "Every model", Sortable: true, Header: []string{"Model", "In the prompt", "Retrieval", "Verdict", "Tokens", "Fit"}}
 	type priced struct {
 		usd float64
 		row []panel.Cell
@@ -44,8 +44,8 @@ func (p partitionPage) modelTable() panel.Table {
 		}
 		name := panel.Cell{Text: panel.ModelName(model), Href: p.toCalculator(p.partition, model.ID), Note: model.Tokenizer + ", " + string(p.Report.Methods[model.Tokenizer])}
 		rows = append(rows, priced{cmp.Or(result.Verdict.USDPerMonth, math.Inf(1)), []panel.Cell{
-			name, panel.VerdictCell(result.Verdict), panel.SizeCell(panel.SizeOf("", c)), panel.FitCell(result.Strategy(calc.Uncached).Fit),
-			panel.CostCell(panel.Best(&result, calc.LongContext), result.Verdict, 2), panel.CostCell(panel.Best(&result, calc.Retrieval), result.Verdict, 2),
+			name, panel.CostCell(panel.Best(&result, calc.LongContext), result.Verdict, 2), panel.CostCell(panel.Best(&result, calc.Retrieval), result.Verdict, 2),
+			panel.VerdictCell(result.Verdict), panel.SizeCell(panel.SizeOf("", c)), panel.FitCell(result.Strategy(calc.Uncached).Fit),
 		}})
 	}
 	slices.SortStableFunc(rows, func(a, b priced) int { return cmp.Compare(format.Stable(a.usd), format.Stable(b.usd)) })

@@ -15,7 +15,7 @@ type Point struct{ X, Y float64 }
 type Path struct {
 	Class, Label string
 	Points       []Point
-	Keyed        bool // it is named in a key below, and beside the line only where there is room
+	Keyed        bool // its label is dropped where it could mislead, and so the plot gets a key
 }
 
 // A Mark is a dot, a label or both. An empty Class draws no dot.

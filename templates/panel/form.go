@@ -97,7 +97,7 @@ func (c *Calculator) options(field calc.Field) []option {
 func (c *Calculator) counted() string {
 	v := c.shown
 	if v.Scenario.CorpusTokens != 0 {
-		return format.Int(v.Size.Tokens) + " tokens, as typed, in files shaped like those of " + v.Label + "."
+		return format.Int(v.Size.Tokens) + " tokens, as typed."
 	}
 	text := v.Label + ": " + format.Int(v.Size.Tokens) + " tokens"
 	if v.Size.Range() != "" {

@@ -478,7 +478,7 @@ func (v *View) Traffic() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section("cost-by-traffic", "Cost as traffic grows", "Each step on either axis is ten times the last. “In the prompt” takes the best cache at each point; a ring marks where the two sides trade places.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Section("cost-by-traffic", "Cost as traffic grows", "Each step on either axis is ten times the last. “In the prompt” takes the best cache at each point; a ring marks the traffic at which the two sides trade places.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -978,7 +978,7 @@ func (v *View) risks() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section("risks", "Rate limits and risks", "The busiest minute is taken as "+format.Number(v.Scenario.PeakFactor)+" times the mean, on the “"+v.Scenario.RateTier+"” tier, unless a log says otherwise.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var38), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Section("risks", "Rate limits and risks", "Queries in the busiest minute, against the “"+v.Scenario.RateTier+"” tier. A cold request is given as a share of one minute’s input limit.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var38), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -86,7 +86,7 @@ func (v *View) costByTraffic() (Figure, error) {
 	}
 	for i, x := range crossings {
 		at := chart.Point{X: x, Y: results[len(queries)+i].Verdict.USDPerMonth}
-		plot.Marks = append(plot.Marks, chart.Mark{Point: at, Class: "crossing", Label: format.Compact(x) + " a day"})
+		plot.Marks = append(plot.Marks, chart.Mark{Point: at, Class: "crossing", Label: format.Compact(x)})
 	}
 	for i := 0; i < len(queries); i += stepsPerDecade {
 		row := []Cell{Number(queries[i], format.Number(queries[i]))}

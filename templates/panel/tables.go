@@ -35,7 +35,7 @@ func (v *View) strategyTable() Table {
 
 // workingTable multiplies out each line of one strategy's month.
 func workingTable(cost calc.Cost) Table {
-	t := Table{Title: "Working for " + format.StrategyName(cost.ID), Header: []string{"Line", "Quantity", "× Price", "= A month"}}
+	t := Table{Title: "Working for " + format.StrategyName(cost.ID), Header: []string{"Line", "Quantity", "× Price", "= Cost"}}
 	for _, line := range cost.Lines {
 		t.Add(Text(Capital(line.Name)), Number(line.Quantity, format.Significant(line.Quantity, 4)).With(line.Unit),
 			Number(line.Price, format.Price(line.Price)), USD(&line.USD, 2))
@@ -81,19 +81,19 @@ func (v *View) breakEvens() []breakEven {
 }
 
 func (v *View) factorTable() Table {
-	t := Table{Title: "Factors beyond cost", Header: []string{"Factor", "Favours", "Why"}}
+	t := Table{Title: "Factors beyond cost", Header: []string{"Factor", "Favours"}}
 	for _, f := range v.Factors {
-		favours := Cell{Text: sideName(f.Favours), Ink: string(f.Favours)}
+		favours := Cell{Text: sideName(f.Favours), Ink: string(f.Favours), Note: f.From}
 		if f.Veto {
-			favours.Note = "a veto"
+			favours.Note += ", and a veto"
 		}
-		t.Add(Text(Capital(strings.ReplaceAll(f.ID, "-", " "))).With(f.From), favours, Text(f.Why))
+		t.Add(Text(Capital(strings.ReplaceAll(f.ID, "-", " "))).With(f.Why), favours)
 	}
 	return t
 }
 
 func (v *View) throughputTable() Table {
-	t := Table{Title: "Rate limits", Header: []string{"Strategy", "Peak queries a minute", "Allowed", "Cold request, of a minute’s input", "Monthly spend cap"}}
+	t := Table{Title: "Rate limits", Header: []string{"Strategy", "Peak", "Allowed", "Cold request", "Spend cap"}}
 	for _, cost := range v.Strategies {
 		limits := cost.Throughput
 		if limits == nil {
