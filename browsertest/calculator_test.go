@@ -11,6 +11,9 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -38,6 +41,9 @@ func nativeCase(tb testing.TB, r *report.Report, partition string, values report
 	c, err := r.Case(r.Partition(partition), values["model"])
 	require.NoError(tb, err)
 	require.NoError(tb, values.Apply(&c.Scenario))
+	if c.Scenario.CorpusTokens != 0 {
+		c.Corpus.TokensLow, c.Corpus.TokensHigh = 0, 0
+	}
 	return c
 }
 
@@ -64,9 +70,10 @@ func (t *tab) requireFigures(c calc.Case) {
 
 func TestCalculatorFollowsItsInputs(test *testing.T) {
 	t, r, base := openCalculator(test, "")
-	values := report.Values{}
-	t.requireFigures(nativeCase(t, r, "all", values))
-	drawn := func() string { return evaluate[string](t, `[...document.querySelectorAll(".plot path")].map(path => path.getAttribute("d")).join()`) }
+	t.requireFigures(nativeCase(t, r, "all", nil))
+	drawn := func() string {
+		return evaluate[string](t, `[...document.querySelectorAll(".plot path")].map(path => path.getAttribute("d")).join()`)
+	}
 	before := drawn()
 
 	for text, plain := range map[string]string{"2,000": "2000", "3 000": "3000", "40k": "40000", "0": "0"} {
@@ -74,8 +81,10 @@ func TestCalculatorFollowsItsInputs(test *testing.T) {
 		t.requireFigures(nativeCase(t, r, "all", report.Values{"queries_per_day": plain}))
 		assert.Equal(t, text, t.value("queries_per_day"), "the box stays as typed")
 	}
+	t.click("#cost-by-traffic summary")
 	t.click(`[value="office-hours"]`)
-	values = report.Values{"queries_per_day": "200", "hours_per_day": "8", "days_per_week": "5"}
+	assert.Equal(t, 1, t.visible("#cost-by-traffic table"), "an open fold stays open")
+	values := report.Values{"queries_per_day": "200", "hours_per_day": "8", "days_per_week": "5"}
 	t.requireFigures(nativeCase(t, r, "all", values))
 	assert.Equal(t, "8", t.value("hours_per_day"))
 	assert.NotEqual(t, before, drawn())
@@ -215,6 +224,9 @@ func TestDownloadAndPrint(test *testing.T) {
 // painted again. The engine redraws every chart; the first is in the window.
 func BenchmarkRepaint(b *testing.B) {
 	t, _, _ := openCalculator(b, "")
+	// The driver follows every change of the document, which no reader's browser does.
+	call(t, css.Disable, cdp.Empty{})
+	call(t, dom.Disable, cdp.Empty{})
 	inputs := []string{"queries_per_day", "corpus_tokens", "edits_per_day"}
 	var times []float64
 	for i := 0; b.Loop(); i++ {

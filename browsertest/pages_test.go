@@ -19,7 +19,7 @@ var kindsOfPage = []string{
 	"savings.html", "checks/audit.html", "prices.html", "guide/method.html", "pages/" + templates.Slug("Team notes") + ".html",
 }
 
-const unfold = `document.querySelectorAll("details").forEach(fold => fold.open = true), document.querySelectorAll("section").forEach(s => s.style.contentVisibility = "visible"), true`
+const unfold = `document.querySelectorAll("details").forEach(fold => fold.open = true), true`
 
 func TestAccessible(test *testing.T) {
 	_, files := built(test)

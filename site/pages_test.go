@@ -196,8 +196,9 @@ func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 			require.NoError(t, want.Details().Render(t.Context(), &details))
 			reply := calculator.Send("link", panel.Link(id, model))
 			require.Empty(t, reply.Errors)
+			shown := reply.HTML["verdict"] + reply.HTML["details"]
 			for _, amount := range regexp.MustCompile(`\$[\d,.]+`).FindAllString(details.String(), -1) {
-				require.True(t, strings.Contains(reply.HTML["verdict"]+reply.HTML["details"], amount), "%s on %q lacks %s", id, model, amount)
+				require.Contains(t, shown, amount, "%s on %q", id, model)
 			}
 		}
 	}

@@ -77,8 +77,12 @@ func (p savingsPage) duplicateTable() panel.Table {
 		if more := len(group.Copies) - 1; more > 0 && copies != "" {
 			copies += " and " + format.Int(more) + " more"
 		}
+		waste := panel.USD(&group.USDPerMonth, 2)
+		if group.USDPerMonth == 0 {
+			waste = panel.NoValue // outside the partition that was priced
+		}
 		t.Add(panel.Text(fileName(group.Keep)).With(copies), panel.Count(len(group.Copies)),
-			panel.Share(similarity), panel.Count(group.Tokens), panel.USD(&group.USDPerMonth, 2))
+			panel.Share(similarity), panel.Count(group.Tokens), waste)
 	}
 	return t
 }

@@ -42,43 +42,20 @@
   }
 
   /**
-   * Changes only what differs, which keeps focus, scroll positions and open folds, and spares the layout.
-   * @param {Node} shown
-   * @param {Node} wanted
+   * Replaces the parts of sections that differ. Open folds stay open.
+   * @param {string} html
    */
-  function patchChildren(shown, wanted) {
-    let old = shown.firstChild;
-    let next = wanted.firstChild;
-    while (old || next) {
-      const afterOld = old && old.nextSibling;
-      const afterNext = next && next.nextSibling;
-      if (!next) old?.remove();
-      else if (!old) shown.appendChild(next);
-      else if (old.nodeName !== next.nodeName) old.replaceWith(next);
-      else if (!old.isEqualNode(next)) patch(old, next);
-      old = afterOld;
-      next = afterNext;
-    }
+  function showDetails(html) {
+    const details = byId("details");
+    const wanted = Object.assign(document.createElement("div"), { innerHTML: html });
+    const folds = wanted.querySelectorAll("details");
+    details.querySelectorAll("details").forEach((fold, i) => (folds[i].open = fold.open));
+    const parts = wanted.querySelectorAll("section > *");
+    details.querySelectorAll("section > *").forEach((part, i) => part.isEqualNode(parts[i]) || part.replaceWith(parts[i]));
   }
 
-  /**
-   * @param {Node} old
-   * @param {Node} next
-   */
-  function patch(old, next) {
-    if (!(old instanceof Element && next instanceof Element)) {
-      old.nodeValue = next.nodeValue;
-      return;
-    }
-    for (const name of old.getAttributeNames()) {
-      if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
-    }
-    for (const name of next.getAttributeNames()) {
-      const value = next.getAttribute(name) ?? "";
-      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    }
-    patchChildren(old, next);
-  }
+  /** @type {Record<string, string>} */
+  const shown = {};
 
   /**
    * @param {Reply} reply
@@ -101,7 +78,10 @@
     }
     byId("results").classList.toggle("stale", Object.keys(reply.errors).length > 0);
     for (const [id, html] of Object.entries(reply.html)) {
-      patchChildren(byId(id), Object.assign(document.createElement("template"), { innerHTML: html }).content);
+      if (shown[id] === html) continue;
+      shown[id] = html;
+      if (id === "details") showDetails(html);
+      else byId(id).innerHTML = html;
     }
   }
 
@@ -117,9 +97,13 @@
       show(reply, source);
       link = reply.link;
       status.textContent = "";
-      // Safari limits how often the address may change.
       clearTimeout(timer);
-      if (name !== "link") timer = setTimeout(remember, 150);
+      if (!byId("details").classList.toggle("typing", name !== "link")) return;
+      // The address waits for a pause, as Safari limits how often it may change.
+      timer = setTimeout(() => {
+        byId("details").classList.remove("typing");
+        remember();
+      }, 200);
     };
 
     /** @type {Record<string, () => unknown>} */

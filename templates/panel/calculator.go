@@ -198,6 +198,9 @@ func (c *Calculator) evaluate(typed inputs) (outcome, map[string]string) {
 			}
 		}
 	}
+	if question.Scenario.CorpusTokens != baseline.CorpusTokens {
+		question.Corpus.TokensLow, question.Corpus.TokensHigh = 0, 0 // a size typed by hand is no estimate
+	}
 	view, err := NewView(p.Label, question)
 	if err != nil {
 		key := "traffic"

@@ -578,7 +578,7 @@ func (v *View) Map(others []Size) templ.Component {
 	})
 }
 
-// Details is all of the result that follows the Summary.
+// Details is all of the result that follows the Summary. Its sections and folds are the same for any result, which the calculator relies on.
 func (v *View) Details() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

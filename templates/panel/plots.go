@@ -18,9 +18,9 @@ type Figure struct {
 }
 
 // trafficAxis holds the usual range of traffic, today's, and any more values.
-func (v *View) trafficAxis(more ...float64) chart.Axis {
+func (v *View) trafficAxis(values ...float64) chart.Axis {
 	const least = 0.01
-	values := append(more, 1, 100_000)
+	values = append(slices.Clip(values), 1, 100_000)
 	if v.Scenario.QueriesPerDay > 0 {
 		values = append(values, max(least, v.Scenario.QueriesPerDay))
 	}
@@ -36,7 +36,11 @@ type curve struct {
 // curves are both sides' best and two strategies that give them scale.
 func (v *View) curves() []curve {
 	best := func(side calc.Side) curve {
-		return curve{sideName(side), string(side), func(r *calc.Result) calc.Cost { return Best(r, side) }}
+		label := sideName(side)
+		if why := obstacle(Best(&v.Result, side)); why != "" {
+			label += " (" + why + ")"
+		}
+		return curve{label, string(side), func(r *calc.Result) calc.Cost { return Best(r, side) }}
 	}
 	one := func(id, ink string) curve {
 		return curve{format.StrategyName(id), ink, func(r *calc.Result) calc.Cost { return r.Strategy(id) }}

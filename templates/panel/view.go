@@ -44,7 +44,7 @@ func NewView(label string, c calc.Case) (*View, error) {
 	return &View{Case: c, Result: result, Label: label, Model: model, Size: SizeOf(label, c)}, nil
 }
 
-// SizeOf is the size that a case prices. A size typed by hand has no range.
+// SizeOf is the size that a case prices.
 func SizeOf(label string, c calc.Case) Size {
 	tokens := cmp.Or(c.Scenario.CorpusTokens, float64(c.Corpus.Tokens))
 	size := Size{Label: label, Tokens: tokens, Low: tokens, High: tokens, QueriesPerDay: c.Scenario.QueriesPerDay}
@@ -191,7 +191,10 @@ func (v *View) notes(warnings bool) []string {
 		text := "The fit is tight: " + format.Int(v.Size.Tokens) + " tokens and " + format.Compact(v.Scenario.HeadroomTokens) +
 			" kept free, in a window of " + format.Compact(v.Model.InputLimit()) + "."
 		if v.Size.Range() != "" {
-			text += " The count may be anywhere in " + v.Size.Range() + "; --counting vocab or api gives Claude’s exact one."
+			text += " The count may be anywhere in " + v.Size.Range() + "."
+			if strings.HasPrefix(v.Model.Tokenizer, "claude") {
+				text += " Build with --counting vocab or api for an exact one."
+			}
 		}
 		texts = append(texts, text)
 	}

@@ -38,6 +38,7 @@ func build() error {
 	if err != nil {
 		return err
 	}
+	// Not inlining templ's code, or the cryptography that it drags in unused, saves 80 kB gzipped.
 	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-gcflags=crypto/...=-l", "-gcflags=../templates/...=-l", "-ldflags=-s -w -buildid= -X main.version="+version, "-o", "engine.wasm", enginePackage); err != nil {
 		return err
 	}

@@ -16,10 +16,10 @@ import (
 func TestEngineIsFresh(t *testing.T) {
 	sources, err := sourceHash()
 	require.NoError(t, err)
-	assert.Equal(t, sources, wasm.Version, "the engine's sources have changed: run go generate ./wasm")
+	assert.Equal(t, wasm.Version, sources, "the engine's sources have changed: run go generate ./wasm")
 	content, err := hash(nil, "../engine.wasm", "../wasm_exec.js")
 	require.NoError(t, err)
-	assert.Equal(t, content, wasm.ContentHash, "the engine is not the one that was stamped: run go generate ./wasm")
+	assert.Equal(t, wasm.ContentHash, content, "the engine is not the one that was stamped: run go generate ./wasm")
 }
 
 func TestEngineLinksLittle(t *testing.T) {
