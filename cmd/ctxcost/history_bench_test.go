@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ctxcost/ctxcost/internal/git/gittest"
+	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/testkit"
 )
 
@@ -78,6 +79,22 @@ func replay(tb testing.TB, name string) string {
 	time.Sleep(time.Second) // or git doubts the index's times, and reads every file
 	r.Git("update-index", "--refresh")
 	return filepath.Join(r.Dir, "content")
+}
+
+// The log itself says how often a real tree changed.
+func TestEditsOfAReplayedHistory(t *testing.T) {
+	docs, site := replay(t, "otel"), t.TempDir()
+	require.Zero(t, run(t.Context(), []string{"build", docs, "-o", site, "--counting=estimate"}, io.Discard, io.Discard))
+	built, err := report.Read(filepath.Join(site, "report.json"))
+	require.NoError(t, err)
+	commits := map[string]bool{}
+	for line := range strings.Lines(string(readBack(t, testkit.Data(t, "corpora/otel.edits.tsv")))) {
+		edit := strings.Fields(line)
+		if at, err := time.Parse(time.RFC3339, edit[0]); err == nil && strings.HasPrefix(edit[2], "ja/") && at.After(built.History.Until.AddDate(0, 0, -90)) {
+			commits[edit[0]] = true
+		}
+	}
+	require.InDelta(t, len(commits), 90**built.Partition("lang:ja").EditsPerDay, 1e-6)
 }
 
 // BenchmarkHistory reports a build's time with history over its time without, which should be at most 2.

@@ -10,6 +10,7 @@ import (
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/parallel"
 	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
 )
@@ -28,26 +29,34 @@ func (h *past) growth(ctx context.Context, s *Survey, r *report.Report) ([]repor
 	if err != nil {
 		return nil, err
 	}
-	points := make([][]report.GrowthPoint, len(followed))
-	for _, when := range h.span.Samples() {
+	times := h.span.Samples()
+	sizes := make([][]int, len(times)) // by time, then by partition followed
+	err = parallel.For(ctx, 2, len(times), func(_, at int) (err error) {
 		then := today
-		if when.Before(h.span.To) {
-			if then, err = local.survey(ctx, h.sourcesAt(when)); err != nil {
-				return nil, err
+		if at < len(times)-1 {
+			if then, err = local.survey(ctx, h.sourcesAt(times[at])); err != nil {
+				return err
 			}
 		}
-		for n, i := range followed {
-			key := s.Partitions[i].Key
-			scale := float64(r.Partitions[i].Tokens) / float64(p.tokensOf(today, key)) // 1, unless the API counted today
-			if size := p.tokensOf(then, key); size > 0 || points[n] != nil {
-				points[n] = append(points[n], report.GrowthPoint{Time: when, Tokens: int(math.Round(float64(size) * scale))})
-			}
+		for _, i := range followed {
+			sizes[at] = append(sizes[at], p.tokensOf(then, s.Partitions[i].Key))
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	var growth []report.Growth
 	for n, i := range followed {
-		if len(points[n]) > 1 {
-			growth = append(growth, p.project(r, &r.Partitions[i], points[n]))
+		var points []report.GrowthPoint
+		scale := float64(r.Partitions[i].Tokens) / float64(sizes[len(times)-1][n]) // 1, unless the API counted today
+		for at, when := range times {
+			if size := sizes[at][n]; size > 0 || points != nil {
+				points = append(points, report.GrowthPoint{Time: when, Tokens: int(math.Round(float64(size) * scale))})
+			}
+		}
+		if len(points) > 1 {
+			growth = append(growth, p.extrapolate(r, &r.Partitions[i], points))
 		}
 	}
 	return growth, nil
@@ -88,8 +97,8 @@ func (p *Project) tokensOf(s *Survey, key partition.Key) int {
 	return p.PrefixCounts(s, s.Partitions[i].Docs)[p.Tokenizer].Tokens
 }
 
-// project carries a partition's trend on from today to each limit above it.
-func (p *Project) project(r *report.Report, part *report.Partition, points []report.GrowthPoint) report.Growth {
+// extrapolate carries a partition's trend on from today to each limit above it.
+func (p *Project) extrapolate(r *report.Report, part *report.Partition, points []report.GrowthPoint) report.Growth {
 	g := report.Growth{Partition: part.ID, Points: points, TokensPerDay: trend(points), Limits: p.limitsAbove(r, part)}
 	if g.TokensPerDay == nil || *g.TokensPerDay <= 0 {
 		return g

@@ -148,11 +148,10 @@ func (a *archive) offline(ctx context.Context) (*archive, error) {
 	if p.Counter.Method(p.Tokenizer) != tokens.API {
 		return a, nil
 	}
-	local := *a
-	local.known = map[version]*corpus.Document{}
+	local := &archive{project: p, options: a.options, folders: a.folders, known: map[version]*corpus.Document{}}
 	var err error
 	local.options.Counter, err = tokens.New(ctx, tokens.Options{Primary: p.Tokenizer, Only: true})
-	return &local, err
+	return local, err
 }
 
 func (h *past) measureRates() {

@@ -2,10 +2,12 @@ package analyze
 
 import (
 	"context"
+	"sync"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/history"
+	"github.com/ctxcost/ctxcost/internal/partition"
 )
 
 // An archive scans the project's folders as git stores them, and counts no blob twice.
@@ -14,7 +16,9 @@ type archive struct {
 	options corpus.Options
 	folders []history.Folder // one for each of the project's, as are heads
 	heads   []git.Commit
-	known   map[version]*corpus.Document
+
+	turn  sync.Mutex // guards known
+	known map[version]*corpus.Document
 }
 
 // A version is a blob at a path, since the wrapper's count depends on the path.
@@ -68,26 +72,32 @@ func (a *archive) source(folder int, tree *git.Tree, dir string) corpus.Source {
 	return corpus.Source{Name: a.project.Folders[folder].Name, FS: tree, Dir: dir, Tracked: func(string) bool { return true }}
 }
 
-// survey scans sources that the archive made.
+// survey scans sources that the archive made. Several may run at once: they take
+// turns to count, so that no blob counts twice, and list and cut side by side.
 func (a *archive) survey(ctx context.Context, sources []corpus.Source) (*Survey, error) {
-	versionOf := func(source int, file string) version {
-		return version{sources[source].PathOf(file), sources[source].FS.(*git.Tree).ID(file)}
-	}
-	options := a.options
+	var unseen sync.Map // versions by path
+	options, takeTurn := a.options, sync.OnceFunc(a.turn.Lock)
 	options.Recall = func(source int, file string) (corpus.Document, bool) {
-		if doc := a.known[versionOf(source, file)]; doc != nil {
+		takeTurn()
+		key := version{sources[source].PathOf(file), sources[source].FS.(*git.Tree).ID(file)}
+		if doc := a.known[key]; doc != nil {
 			return *doc, true
 		}
+		unseen.Store(key.path, key)
 		return corpus.Document{}, false
 	}
-	s, err := a.project.SurveyOf(ctx, sources, options)
+	c, err := corpus.Scan(ctx, sources, options)
+	takeTurn()
 	if err != nil {
+		a.turn.Unlock()
 		return nil, err
 	}
-	for i := range s.Documents {
-		if key := versionOf(s.Documents[i].Source, s.Documents[i].File); a.known[key] == nil {
-			a.known[key] = new(s.Documents[i]) // a copy, so that the survey can be freed
+	for i := range c.Documents {
+		if key, ok := unseen.Load(c.Documents[i].Path); ok {
+			a.known[key.(version)] = new(c.Documents[i]) // a copy, so that the survey can be freed
 		}
 	}
-	return s, nil
+	a.turn.Unlock()
+	set, err := partition.Cut(c.Documents, a.project.Rules)
+	return &Survey{c, set}, err
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ctxcost/ctxcost/internal/parallel"
 )
 
 // A Commit is one revision.
@@ -67,18 +69,24 @@ func (r *Repo) commits(ctx context.Context, args ...string) ([]Commit, error) {
 
 // Log returns those of commits that changed something below dirs, with their Changes. Each must have a parent.
 func (r *Repo) Log(ctx context.Context, commits []Commit, dirs ...string) ([]Commit, error) {
-	var pairs strings.Builder
-	for _, commit := range commits {
-		fmt.Fprintln(&pairs, commit.ID, commit.Parents[0])
-	}
-	changes, err := r.diff(ctx, pairs.String(), dirs, "diff-tree", "--stdin", "-r")
-	var log []Commit
-	for _, commit := range commits {
-		if commit.Changes = changes[commit.ID]; commit.Changes != nil {
-			log = append(log, commit)
+	const fewestWorthAProcess = 200
+	log := slices.Clone(commits)
+	shares := slices.Collect(slices.Chunk(log, max(fewestWorthAProcess, len(log)/parallel.Cores()+1)))
+	err := parallel.For(ctx, len(shares), len(shares), func(_, n int) error {
+		var pairs strings.Builder
+		for _, commit := range shares[n] {
+			fmt.Fprintln(&pairs, commit.ID, commit.Parents[0])
 		}
+		changes, err := r.diff(ctx, pairs.String(), dirs, "diff-tree", "--stdin", "-r")
+		for i := range shares[n] {
+			shares[n][i].Changes = changes[shares[n][i].ID]
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return log, err
+	return slices.DeleteFunc(log, func(commit Commit) bool { return commit.Changes == nil }), nil
 }
 
 // Renames maps the present path of each tracked file below dirs that has moved since a commit to its path then.
