@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -58,7 +57,7 @@ func (f frame) provenance(view *panel.View) string {
 	if commit := f.Report.Commit; commit != nil {
 		text = "Commit " + commit.ID[:min(7, len(commit.ID))] + " of " + commit.Time.Format(time.DateOnly) + ". "
 	}
-	text += "Prices of " + cmp.Or(model.Sources[0].Date, "no stated date")
+	text += view.PriceDate()
 	if slices.Contains(f.Report.StalePrices, model.ID) {
 		text += ", now over 90 days old"
 	}

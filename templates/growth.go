@@ -37,7 +37,7 @@ func growthFigure(g report.Growth) panel.Figure {
 			plot.Paths = append(plot.Paths, chart.Path{Class: "dotted", Points: []chart.Point{{X: start.X, Y: met.Y}, {X: end.X, Y: met.Y}}})
 		}
 		end.Y = max(0, now.Y+*g.TokensPerDay*(end.X-now.X))
-		plot.Paths = append(plot.Paths, chart.Path{Class: "dashed", Label: "Trend", Points: []chart.Point{now, end}})
+		plot.Paths = append(plot.Paths, chart.Path{Class: "dashed", Points: []chart.Point{now, end}})
 	}
 	plot.X, plot.Y = dateAxis(start.X, end.X), chart.LinearAxis("Tokens", max(high, end.Y), format.Compact[float64])
 	table := tableOf(g.Table())

@@ -31,6 +31,15 @@ func listedOf(total int) string {
 	return " These are the largest " + format.Int(mostListed) + " of " + format.Int(total) + "; report.json has them all."
 }
 
+// worth is a saving in a line for the overview, free of ids.
+func worth(saving report.Saving) string {
+	text := "It saves " + format.USD(saving.USDPerMonth) + " a month on " + format.StrategyPhrase(saving.Strategy)
+	if saving.IfItFitted {
+		return text + ", priced as if that fitted the window. It may not lower today’s bill."
+	}
+	return text + "."
+}
+
 func fileName(path string) string { return cmp.Or(path, "(name hidden)") }
 
 func (p savingsPage) rankedBars() chart.Bars {

@@ -31,8 +31,20 @@ func TestCrowdedLabelsNeitherOverlapNorLeave(t *testing.T) {
 	labels, l := plot.labels(), layout{plot: plot}
 	require.Len(t, labels, 5)
 	for _, placed := range labels {
-		room := l.room(placed.text, placed.Point, placed.side)
+		room := l.room(placed.text, placed.spot)
 		assert.Zero(t, l.crowding(room), placed.text)
 		l.taken = append(l.taken, room)
 	}
+}
+
+func TestCloseLinesAreLabelledOnTheirOwnSides(t *testing.T) {
+	plot := Plot{X: Axis{Max: 100}, Y: Axis{Max: 100}, Paths: []Path{{Label: "Lower"}, {Label: "Upper"}}}
+	for x := range 101 {
+		for i := range plot.Paths {
+			plot.Paths[i].Points = append(plot.Paths[i].Points, Point{float64(x), 20 + float64(x)/2 + 4*float64(i)})
+		}
+	}
+	labels := plot.labels()
+	assert.Positive(t, labels[0].dy)
+	assert.Negative(t, labels[1].dy)
 }

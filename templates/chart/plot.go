@@ -61,19 +61,28 @@ type side struct {
 	dx, dy int
 }
 
+// The lines rise, so the first two sides leave them clear. In a crowd, only the next two are clearly a dot's own.
 var sides = []side{
 	{"end", -7, -8}, {"start", 7, 17}, {"middle", 0, -11}, {"middle", 0, 20}, {"start", 7, -8}, {"end", -7, 17},
 	{"start", 10, 4}, {"end", -10, 4}, {"middle", 0, -25}, {"middle", 0, 34},
 }
 
-var (
-	besideLine = sides[:2]  // the lines rise, so these two leave them clear
-	squarely   = sides[2:4] // in a crowd, only a label right above or below is clearly a dot's own
-)
-
-type label struct {
+// A spot is a place that a label could take.
+type spot struct {
 	Point
 	side
+}
+
+func around(point Point, choices []side) []spot {
+	spots := make([]spot, len(choices))
+	for i, s := range choices {
+		spots[i] = spot{point, s}
+	}
+	return spots
+}
+
+type label struct {
+	spot
 	class, text string
 }
 
@@ -99,14 +108,14 @@ func (p Plot) labels() []label {
 	for _, mark := range p.Marks {
 		switch {
 		case mark.Optional:
-			l.place(mark.Label, mark.Class, true, squarely, mark.Point)
+			l.place(mark.Label, mark.Class, true, around(mark.Point, sides[2:4]))
 		case mark.Label != "":
-			l.place(mark.Label, mark.Class, false, sides, mark.Point)
+			l.place(mark.Label, mark.Class, false, around(mark.Point, sides))
 		}
 	}
 	for i, path := range p.Paths {
 		if path.Label != "" {
-			l.place(path.Label, path.Class, path.Keyed, besideLine, l.loneliest(i)...)
+			l.place(path.Label, path.Class, path.Keyed, l.beside(i))
 		}
 	}
 	return l.labels
@@ -130,59 +139,54 @@ func (l *layout) trace(path Path) (dots []box) {
 	return dots
 }
 
-// loneliest picks the points of a path that are farthest from other lines, where a label can mean only it.
-func (l *layout) loneliest(path int) []Point {
-	const tried, most, leastForKeyed = 12, 5, 24
-	type spot struct {
-		Point
-		clearance float64
-	}
+// beside lists spots along a path, each on the side away from the nearest other line, the loneliest first.
+func (l *layout) beside(path int) []spot {
+	const tried, leastForKeyed = 12, 24
 	var spots []spot
-	points := l.plot.Paths[path].Points
+	clearance, points := map[spot]float64{}, l.plot.Paths[path].Points
 	for i := len(points) - 1; i >= 0; i -= len(points)/tried + 1 {
-		x, y := l.pixels(points[i])
-		clearance := math.Inf(1)
-		for other, dots := range l.ink {
-			for j := 0; j < len(dots) && other != path; j++ {
-				clearance = min(clearance, math.Round(math.Abs(dots[j].left-x)+math.Abs(dots[j].top-y)))
-			}
+		distance, above := l.nearestOther(path, points[i])
+		at := spot{points[i], sides[0]}
+		if above {
+			at.side = sides[1]
 		}
-		if clearance >= leastForKeyed || !l.plot.Paths[path].Keyed {
-			spots = append(spots, spot{points[i], clearance})
+		if distance >= leastForKeyed || !l.plot.Paths[path].Keyed {
+			spots, clearance[at] = append(spots, at), distance
 		}
 	}
-	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.clearance, a.clearance) })
-	best := make([]Point, min(most, len(spots)))
-	for i := range best {
-		best[i] = spots[i].Point
-	}
-	return best
+	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(clearance[b], clearance[a]) })
+	return spots
 }
 
-// place puts text on the least crowded side of one of the points.
-func (l *layout) place(text, class string, optional bool, choices []side, points ...Point) {
-	var best label
-	var bestRoom box
-	least := math.MaxInt
-search:
-	for _, point := range points {
-		for _, s := range choices {
-			room := l.room(text, point, s)
-			if crowding := l.crowding(room); crowding < least {
-				best, bestRoom, least = label{point, s, class, text}, room, crowding
-			}
-			if least == 0 {
-				break search
-			}
-		}
-	}
-	if least == 0 || !optional {
-		l.taken, l.labels = append(l.taken, bestRoom), append(l.labels, best)
-	}
-}
-
-func (l *layout) room(text string, point Point, s side) box {
+func (l *layout) nearestOther(path int, point Point) (distance float64, above bool) {
 	x, y := l.pixels(point)
+	distance = math.Inf(1)
+	for other, dots := range l.ink {
+		for i := 0; i < len(dots) && other != path; i++ {
+			dx, dy := dots[i].left+1-x, dots[i].top+1-y
+			if d := math.Round(math.Abs(dx) + math.Abs(dy)); d < distance {
+				distance, above = d, dx+dy < 0
+			}
+		}
+	}
+	return distance, above
+}
+
+// place puts text in the least crowded spot, and of equals in the first.
+func (l *layout) place(text, class string, optional bool, spots []spot) {
+	best, least := spot{}, math.MaxInt
+	for i := 0; i < len(spots) && least > 0; i++ {
+		if crowding := l.crowding(l.room(text, spots[i])); crowding < least {
+			best, least = spots[i], crowding
+		}
+	}
+	if least == 0 || !optional && len(spots) > 0 {
+		l.taken, l.labels = append(l.taken, l.room(text, best)), append(l.labels, label{best, class, text})
+	}
+}
+
+func (l *layout) room(text string, s spot) box {
+	x, y := l.pixels(s.Point)
 	x, y = x+float64(s.dx), y+float64(s.dy)
 	width := letterWidth * float64(utf8.RuneCountInString(text))
 	switch s.anchor {

@@ -84,7 +84,7 @@ func (v *View) costByTraffic() (Figure, error) {
 		}
 		table.Header = append(table.Header, c.label)
 	}
-	plot.Y = chart.LogAxis("Cost a month", min(max(low, leastUSD), high), high, func(usd float64) string { return "$" + format.Compact(usd) })
+	plot.Y = chart.LogAxis("Cost a month", min(max(low, leastUSD), high), high, roundUSD)
 	if here := (chart.Point{X: v.Scenario.QueriesPerDay, Y: v.Verdict.USDPerMonth}); axis.Holds(here.X) && v.Verdict.Strategy != "" {
 		plot.Marks = append(plot.Marks, chart.Mark{Point: here, Class: "here", Label: "You are here"})
 	}
@@ -100,6 +100,13 @@ func (v *View) costByTraffic() (Figure, error) {
 		table.Add(row...)
 	}
 	return Figure{plot, table}, nil
+}
+
+func roundUSD(usd float64) string {
+	if usd < 1 {
+		return format.USD(usd)
+	}
+	return "$" + format.Compact(usd)
 }
 
 // winnerMap shades the sizes and traffic at which the prompt wins, with a dot for this view and each of the others.

@@ -64,7 +64,7 @@ func (c Cell) With(note string) Cell {
 }
 
 // FitCell makes a cell of a fit.
-func FitCell(fit calc.Fit) Cell { return Cell{Text: FitName(fit), Ink: string(fit)} }
+func FitCell(fit calc.Fit) Cell { return Cell{Text: fitName(fit), Ink: string(fit)} }
 
 // SizeCell makes a cell of a count over its range.
 func SizeCell(s Size) Cell { return Count(s.Tokens).With(s.Range()) }

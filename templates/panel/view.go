@@ -126,8 +126,13 @@ func fieldText(s *calc.Scenario, field calc.Field) string {
 // ModelName is what readers call a model.
 func ModelName(m *calc.Model) string { return cmp.Or(m.Name, m.ID) }
 
-// FitName reads "Fits", "Tight" or "Too large".
-func FitName(fit calc.Fit) string {
+// PriceDate says when the model's prices were checked.
+func (v *View) PriceDate() string {
+	return "Prices of " + cmp.Or(v.Model.Sources[0].Date, "no stated date")
+}
+
+// fitName reads "Fits", "Tight" or "Too large".
+func fitName(fit calc.Fit) string {
 	switch fit {
 	case calc.Fits:
 		return "Fits"
