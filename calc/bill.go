@@ -52,7 +52,7 @@ func LineKinds() []LineKind {
 const millionTokens = "million tokens"
 
 func newLine(kind LineKind, name string, quantity float64, unit string, price float64) Line {
-	return Line{kind, name, quantity, unit, price, quantity * price}
+	return Line{Kind: kind, Name: name, Quantity: quantity, Unit: unit, Price: price, USD: quantity * price}
 }
 
 // writeFor is the price of putting tokens into a cache. Automatic and stored caches have no surcharge.
@@ -129,9 +129,13 @@ func (e *engine) fill(b *bill, p plan, conversations float64, v visits) {
 		}
 		plain := max(0, t.prompt-read-written-historyRead-historyWritten)
 		documents := min(plain, s.documents*t.requests-(read+written)*e.documentShare(s))
-		to[prefixReads], to[idleWrites], to[historyReads] = conversations*read, conversations*written, conversations*historyRead
-		to[documentInput], to[dialogueInput] = conversations*documents, conversations*(plain-documents)
-		to[answers], to[summaries] = conversations*t.answers, conversations*t.summaries
+		to[prefixReads] = conversations * read
+		to[idleWrites] = conversations * written
+		to[historyReads] = conversations * historyRead
+		to[documentInput] = conversations * documents
+		to[dialogueInput] = conversations * (plain - documents)
+		to[answers] = conversations * t.answers
+		to[summaries] = conversations * t.summaries
 	}
 	if p.cache != noCache && s.shared > 0 {
 		e.addUpkeep(b, s, v)
@@ -200,7 +204,8 @@ func (e *engine) lines(b bill) []Line {
 			if k == storageHours {
 				unit = "million token-hours"
 			}
-			lines = append(lines, newLine(classLines[k].kind, classLines[k].name+suffix, b.tokens[tier][k]/million, unit, e.tariffs[tier].price(k, b.cache)))
+			line, price := classLines[k], e.tariffs[tier].price(k, b.cache)
+			lines = append(lines, newLine(line.kind, line.name+suffix, b.tokens[tier][k]/million, unit, price))
 		}
 	}
 	if b.layout != wholeCorpus {

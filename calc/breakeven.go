@@ -39,18 +39,36 @@ func (a axis) spacesQueries() bool { return a >= queriesAxis }
 
 // along is where a result keeps an axis's crossings; nil if it does not.
 func (b *BreakEven) along(a axis) *[]Crossing {
-	return [numAxes]*[]Crossing{
-		corpusAxis: &b.CorpusTokens, retrievedAxis: &b.RetrievedTokens, editsAxis: &b.EditsPerDay, queriesAxis: &b.QueriesPerDay,
-	}[a]
+	switch a {
+	case corpusAxis:
+		return &b.CorpusTokens
+	case retrievedAxis:
+		return &b.RetrievedTokens
+	case editsAxis:
+		return &b.EditsPerDay
+	case queriesAxis:
+		return &b.QueriesPerDay
+	default:
+		return nil
+	}
 }
 
 func (e *engine) input(a axis) *float64 {
-	return [numAxes]*float64{&e.CorpusTokens, &e.retrievedTokens, &e.EditsPerDay, &e.ImplicitHitShare, &e.QueriesPerDay, &e.HoursPerDay, &e.Tenants}[a]
+	return [numAxes]*float64{
+		corpusAxis:    &e.CorpusTokens,
+		retrievedAxis: &e.retrievedTokens,
+		editsAxis:     &e.EditsPerDay,
+		implicitAxis:  &e.ImplicitHitShare,
+		queriesAxis:   &e.QueriesPerDay,
+		hoursAxis:     &e.HoursPerDay,
+		tenantsAxis:   &e.Tenants,
+	}[a]
 }
 
 // set moves one input, and forgets what followed from it.
 func (e *engine) set(a axis, x float64) {
-	if *e.input(a) = x; a.isSize() {
+	*e.input(a) = x
+	if a.isSize() {
 		e.resize()
 		return
 	}
@@ -70,7 +88,8 @@ func (e *engine) crossings(a axis) (found []Crossing, first Side) {
 func (e *engine) addBreakEvens(b *BreakEven, along ...axis) {
 	for _, a := range along {
 		found, first := e.crossings(a)
-		if *b.along(a) = found; len(found) > 0 {
+		*b.along(a) = found
+		if len(found) > 0 {
 			continue
 		}
 		if b.Always == nil {
@@ -98,7 +117,7 @@ func (e *engine) flips(r *Result) []Flip {
 	}
 	if c := e.contest(); r.Verdict.Rival != "" && (r.Verdict.RestsOnFee || !c.longWins()) {
 		fee := rounded(max(0, e.RAGFixedUSD+c.longUSD-c.retrievalUSD), 9)
-		flips = append(flips, Flip{"rag_fixed_usd", e.RAGFixedUSD, fee, r.Verdict.Rival, "price"})
+		flips = append(flips, Flip{Key: "rag_fixed_usd", From: e.RAGFixedUSD, To: fee, Strategy: r.Verdict.Rival, Cause: "price"})
 	}
 	slices.SortStableFunc(flips, func(a, b Flip) int { return cmp.Compare(a.distance(), b.distance()) })
 	return flips
@@ -106,12 +125,16 @@ func (e *engine) flips(r *Result) []Flip {
 
 // nearest is the first crossing above a value and the last below it, where they take the win from a side.
 func nearest(key string, from float64, side Side, crossings []Crossing) (flips []Flip) {
-	if i := slices.IndexFunc(crossings, func(c Crossing) bool { return c.At >= from && SideOf(c.Below) == side }); i >= 0 {
-		flips = append(flips, Flip{key, from, crossings[i].At, crossings[i].Above, crossings[i].Cause})
+	for _, c := range crossings {
+		if c.At >= from && SideOf(c.Below) == side {
+			flips = append(flips, Flip{Key: key, From: from, To: c.At, Strategy: c.Above, Cause: c.Cause})
+			break
+		}
 	}
 	for _, c := range slices.Backward(crossings) {
 		if c.At <= from && SideOf(c.Above) == side {
-			return append(flips, Flip{key, from, min(c.At, math.Nextafter(from, 0)), c.Below, c.Cause}) // To says the direction
+			to := min(c.At, math.Nextafter(from, 0)) // never equal, since it says the direction
+			return append(flips, Flip{Key: key, From: from, To: to, Strategy: c.Below, Cause: c.Cause})
 		}
 	}
 	return flips

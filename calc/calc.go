@@ -89,7 +89,7 @@ func (c Case) Cost(id string, share float64) (Cost, error) {
 	if !e.offered[s] {
 		return Cost{ID: id, Fit: NoFit}, nil
 	}
-	cost := e.cost(s, new([2]float64))
+	cost := e.cost(s)
 	e.detail(&cost)
 	return cost, nil
 }

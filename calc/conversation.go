@@ -64,49 +64,101 @@ type history struct {
 	rewrite class   // why the next write to the cache is needed
 }
 
+// A talk is a conversation as it is being played into a shape.
+type talk struct {
+	*engine
+	shape   *shape
+	history history
+	prefix  float64 // the instructions, and any documents that stay
+	perTurn float64 // what a turn adds to the history
+}
+
 // converse plays a conversation of so many turns, and stops if one overflows.
 func (e *engine) converse(s *shape, l layout, turns int) {
 	stable, retrieved := e.documentsIn(l)
-	prefix := e.InstructionTokens + stable
-	fixed := prefix + retrieved + e.QuestionTokens + e.ToolResultTokens
-	*s = shape{documents: stable + retrieved, first: e.model.tierOf(fixed), firstPrompt: fixed}
-	if prefix >= float64(e.model.MinCacheTokens) {
-		s.shared = prefix
+	t := talk{engine: e, shape: s, history: history{rewrite: historyWrites}, prefix: e.InstructionTokens + stable}
+	t.perTurn = e.QuestionTokens + e.ToolResultTokens + e.AnswerTokens
+	first := t.prefix + retrieved + e.QuestionTokens + e.ToolResultTokens
+	*s = shape{documents: stable + retrieved, first: e.model.tierOf(first), firstPrompt: first}
+	if t.prefix >= float64(e.model.MinCacheTokens) {
+		s.shared = t.prefix
 	}
-	h := history{rewrite: historyWrites}
-	send := func() *tally {
-		prompt := fixed + h.tokens
-		s.longestPrompt = max(s.longestPrompt, prompt)
-		t := &s.tiers[e.model.tierOf(prompt)]
-		t.requests++
-		t.prompt += prompt
-		if own := prefix - s.shared + h.tokens; prefix+h.tokens >= float64(e.model.MinCacheTokens) {
-			t.historyRead += h.cached
-			t.historyWritten[h.rewrite-historyWrites] += own - h.cached
-			h.cached, h.rewrite = own, historyWrites
-		}
-		return t
-	}
-	for turn := 1; turn <= turns; turn++ {
-		if e.ClearAtTokens > 0 && fixed+h.tokens > e.ClearAtTokens && e.clear(&h) {
+	limit := float64(e.model.InputLimit())
+	for turn := 1; turn <= turns; {
+		if e.ClearAtTokens > 0 && t.prompt() > e.ClearAtTokens && e.clear(&t.history) {
 			s.clearings++
 		}
-		if e.CompactAtTokens > 0 && fixed+h.tokens > e.CompactAtTokens && h.tokens > 0 {
-			summary := min(e.SummaryTokens, h.tokens)
-			send().summaries += summary
-			h = history{tokens: summary, settled: summary, rewrite: compactionWrites}
-			if s.compactions++; turn > int(e.Turns) && s.compactions > 2 && summary == e.SummaryTokens && s.longestPrompt <= float64(e.model.InputLimit()) {
-				return // looking ahead for an overflow, and from here on it only repeats itself
+		if e.CompactAtTokens > 0 && t.prompt() > e.CompactAtTokens && t.history.tokens > 0 {
+			t.compact()
+			repeats := s.compactions > 2 && t.history.tokens == e.SummaryTokens
+			if repeats && turn > int(e.Turns) && s.longestPrompt <= limit {
+				return // it was looking ahead for an overflow, and none will come
 			}
 		}
-		send().answers += e.AnswerTokens
-		if s.longestPrompt > float64(e.model.InputLimit()) {
+		alike := 1
+		if turn < turns && s.longestPrompt <= limit {
+			alike = t.turnsAlike(turns-turn+1, limit)
+		}
+		t.send(float64(alike)).answers += float64(alike) * e.AnswerTokens
+		if s.longestPrompt > limit {
 			s.overflowTurn = turn
 			return
 		}
-		h.tokens += e.QuestionTokens + e.ToolResultTokens + e.AnswerTokens
-		h.results++
+		t.history.tokens += float64(alike) * t.perTurn
+		t.history.results += float64(alike)
+		turn += alike
 	}
+}
+
+// prompt is the length of the next request.
+func (t *talk) prompt() float64 { return t.shape.firstPrompt + t.history.tokens }
+
+// turnsAlike counts the turns, from this one on, that pass no threshold and so can be summed at once.
+func (t *talk) turnsAlike(most int, limit float64) int {
+	prompt := t.prompt()
+	for _, trigger := range [...]float64{t.ClearAtTokens, t.CompactAtTokens} {
+		if trigger > 0 {
+			limit = min(limit, trigger)
+		}
+	}
+	if tier := t.model.Tier; tier != nil && prompt <= float64(tier.Above) {
+		limit = min(limit, float64(tier.Above))
+	}
+	if short := float64(t.model.MinCacheTokens) - t.prefix - t.history.tokens; short > 0 {
+		limit = min(limit, prompt+short-1)
+	}
+	if prompt >= limit {
+		return 1
+	}
+	return int(min(float64(most), 1+(limit-prompt)/t.perTurn))
+}
+
+// send tallies n requests, each a turn longer than the last.
+func (t *talk) send(n float64) *tally {
+	s, h := t.shape, &t.history
+	first, growth := t.prompt(), (n-1)*t.perTurn
+	s.longestPrompt = max(s.longestPrompt, first+growth)
+	to := &s.tiers[t.model.tierOf(first)]
+	to.requests += n
+	to.prompt += n * (first + growth/2)
+	if t.prefix+h.tokens < float64(t.model.MinCacheTokens) {
+		return to
+	}
+	// Each request reads what the last one cached, and writes the rest.
+	own := t.prefix - s.shared + h.tokens
+	to.historyRead += h.cached + (n-1)*(own+(growth-t.perTurn)/2)
+	to.historyWritten[h.rewrite-historyWrites] += own - h.cached
+	to.historyWritten[0] += growth
+	h.cached, h.rewrite = own+growth, historyWrites
+	return to
+}
+
+// compact sends one more request, whose summary replaces the history.
+func (t *talk) compact() {
+	summary := min(t.SummaryTokens, t.history.tokens)
+	t.send(1).summaries += summary
+	t.history = history{tokens: summary, settled: summary, rewrite: compactionWrites}
+	t.shape.compactions++
 }
 
 // clear drops the older tool results, if that frees enough. The cache is void from the first one dropped.
@@ -125,17 +177,26 @@ func (e *engine) clear(h *history) bool {
 
 // conversation reports on the history under a strategy, whose bill is given if it has one.
 func (e *engine) conversation(l layout, b *bill) *Conversation {
-	const mostTurnsTried = 10_000
 	if e.Turns == 1 && e.ToolResultTokens == 0 {
 		return nil
 	}
 	s := e.shapeOf(l)
-	var endless shape
-	e.converse(&endless, l, mostTurnsTried)
-	c := &Conversation{OverflowTurn: endless.overflowTurn, Compactions: s.compactions, Clearings: s.clearings}
+	c := &Conversation{OverflowTurn: e.overflowTurn(l), Compactions: s.compactions, Clearings: s.clearings}
 	if b != nil {
 		c.CompactionUSD = e.classUSD(b, compactionWrites) + e.classUSD(b, summaries)
 		c.ClearingUSD = e.classUSD(b, clearingWrites)
 	}
 	return c
+}
+
+// overflowTurn is the first turn too long for the model, were the conversation to go on; 0 if there is none.
+func (e *engine) overflowTurn(l layout) int {
+	const mostTurnsTried = 10_000
+	m := &e.overflows[l]
+	if !m.known {
+		var endless shape
+		e.converse(&endless, l, mostTurnsTried)
+		*m = memo[int]{endless.overflowTurn, true}
+	}
+	return m.value
 }

@@ -25,9 +25,10 @@ type engine struct {
 	files, sized    float64 // the totals of corpus.Sizes
 	retrievedTokens float64 // set by a search, in place of the chunks' product
 
-	cut    chunking
-	shapes [numLayouts]memo[shape]
-	visits [2][numCaches]memo[visits] // with no edits, and with the scenario's
+	cut       chunking
+	shapes    [numLayouts]memo[shape]
+	overflows [numLayouts]memo[int]
+	visits    [2][numCaches]memo[visits] // with no edits, and with the scenario's
 }
 
 type memo[T any] struct {
@@ -104,7 +105,7 @@ func (e *engine) measure() {
 func (e *engine) resize() {
 	e.cut = e.chunking(e.perCL100k, e.meanFileTokens())
 	for l := range e.shapes {
-		e.shapes[l].known = false
+		e.shapes[l].known, e.overflows[l].known = false, false
 	}
 }
 
@@ -112,7 +113,11 @@ func (e *engine) resize() {
 func (e *engine) admit() {
 	for s := range numStrategies {
 		l := s.layout()
-		e.offered[s] = l == wholeCorpus && e.sells(cache(s)) || l != wholeCorpus && (l != coreAndChunks || e.CoreTokens > 0)
+		if l == wholeCorpus {
+			e.offered[s] = e.sells(cache(s))
+		} else {
+			e.offered[s] = l != coreAndChunks || e.CoreTokens > 0
+		}
 		listed := slices.Contains(e.Strategies, s.id())
 		switch {
 		case e.Permissions == perUser && e.sharesDocuments(l):

@@ -1,10 +1,12 @@
 package calc
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // factors weighs what cost alone does not settle. Only permissions can overrule the price.
 func (e *engine) factors(r *Result) []Factor {
-	cold, cached := e.coldShare()
 	return []Factor{
 		e.sizeFactor(r),
 		e.rateFactor(),
@@ -14,7 +16,7 @@ func (e *engine) factors(r *Result) []Factor {
 			"Answers draw on many documents at once.", "Answers look up one fact, which a few passages hold."),
 		asked("citations", e.Citations == "loose", e.Citations == "scored",
 			"Citing from a large prompt will do.", "Each passage needs a scored source."),
-		e.latencyFactor(cold, cached),
+		e.latencyFactor(),
 		e.modalityFactor(),
 	}
 }
@@ -82,21 +84,13 @@ func (e *engine) permissionsFactor() Factor {
 	return f
 }
 
-// coldShare is the share of queries that wait for the whole prompt to be
-// processed under the best long-context strategy, if there is one.
-func (e *engine) coldShare() (share float64, ok bool) {
-	s := e.contest().simplest
-	if s == noStrategy {
-		return 0, false
-	}
-	return 1 - e.quote(s).hitRate, true
-}
-
-func (e *engine) latencyFactor(cold float64, cached bool) Factor {
+func (e *engine) latencyFactor() Factor {
 	f := Factor{ID: "latency", From: "scenario", Favours: Neither, Why: "No long-context strategy is in the running."}
-	if !cached {
+	best := e.contest().simplest
+	if best == noStrategy {
 		return f
 	}
+	cold := 1 - e.quote(best).hitRate
 	f.Favours, f.Why = LongContext, fmt.Sprintf("%.1f%% of queries would wait for the whole prompt to be processed.", 100*cold)
 	const rare = 0.001
 	switch {
@@ -112,10 +106,7 @@ func (e *engine) latencyFactor(cold float64, cached bool) Factor {
 
 func (e *engine) modalityFactor() Factor {
 	const usualImageLimit = 600
-	limit := e.model.MaxImages
-	if limit == 0 {
-		limit = usualImageLimit
-	}
+	limit := cmp.Or(e.model.MaxImages, usualImageLimit)
 	f := Factor{ID: "modality", From: "measured", Favours: LongContext, Why: "The documents are text."}
 	switch images := e.corpus.Images; {
 	case e.corpus.Tokens == 0:

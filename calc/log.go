@@ -74,8 +74,8 @@ func newLog(times []moment, firstToken time.Duration) *Log {
 	for {
 		sample, quiet := LogSample{Requests: len(times)}, quietBefore(times, firstToken)
 		for l := range NumLifetimes {
-			sample.Plain[l] = replay(times, quiet, span, Policy{l.Duration(), false, firstToken})
-			sample.KeptWarm[l] = replay(times, quiet, span, Policy{l.Duration(), true, firstToken})
+			sample.Plain[l] = replay(times, quiet, span, Policy{Lifetime: l.Duration(), FirstToken: firstToken})
+			sample.KeptWarm[l] = replay(times, quiet, span, Policy{Lifetime: l.Duration(), FirstToken: firstToken, KeepWarm: true})
 		}
 		log.Samples = append(log.Samples, sample)
 		if times = slices.DeleteFunc(times, func(moment) bool { return coin.IntN(2) == 0 }); len(times) < fewestSampled {

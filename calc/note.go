@@ -16,39 +16,49 @@ func (n *notes) assume(when bool, code, format string, args ...any) {
 }
 
 func (n *notes) warn(when bool, code, format string, args ...any) {
-	if n.assume(when, code, format, args...); when {
-		(*n)[len(*n)-1].Warning = true
+	if when {
+		*n = append(*n, Note{Code: code, Text: fmt.Sprintf(format, args...), Warning: true})
 	}
 }
 
 // notes lists what would go wrong, then what was assumed.
 func (e *engine) notes(r *Result) []Note {
 	var n notes
-	e.noteRequests(&n, r)
+	e.noteCaching(&n)
+	e.noteLengths(&n, r)
 	for _, id := range [...]string{r.Verdict.Strategy, r.Verdict.Rival} {
 		e.noteLimits(&n, r.Strategy(id))
 	}
 	for _, id := range e.Strategies {
-		n.warn(!e.offered[strategyOf(id)], "not-offered", "%s is on the list of strategies, but is not on offer with this model and scenario.", id)
+		n.warn(!e.offered[strategyOf(id)], "not-offered",
+			"Your list of strategies has %q, which is not on offer with this model and scenario.", id)
 	}
 	e.noteAssumptions(&n)
 	return n
 }
 
-func (e *engine) noteRequests(n *notes, r *Result) {
-	m, whole := e.model, e.shapeOf(wholeCorpus)
-	prefix := e.InstructionTokens + e.CorpusTokens
+func (e *engine) noteCaching(n *notes) {
+	m := e.model
 	n.warn(m.Read == nil, "no-cache-price", "There is no cache price known for %s, so no cached strategy is offered.", m.ID)
 	n.warn(m.Read != nil && !slices.Contains(e.offered[firstTimed:numCaches], true), "no-cache-price",
 		"There is no cache price known for writes on %s, so no cached strategy is offered.", m.ID)
-	n.warn(m.Read != nil && whole.shared == 0, "too-small-to-cache",
+	n.warn(m.Read != nil && e.shapeOf(wholeCorpus).shared == 0, "too-small-to-cache",
 		"The prompt is too small to cache: under %d tokens, %s bills it as plain input and raises no error.", m.MinCacheTokens, m.ID)
-	n.warn(whole.overflowTurn > 1, "overflow", "With all the documents in the prompt, the conversation overflows the window at turn %d.", whole.overflowTurn)
+}
+
+func (e *engine) noteLengths(n *notes, r *Result) {
+	m, whole := e.model, e.shapeOf(wholeCorpus)
+	prefix := e.InstructionTokens + e.CorpusTokens
+	n.warn(whole.overflowTurn > 1, "overflow",
+		"With all the documents in the prompt, the conversation overflows the window at turn %d.", whole.overflowTurn)
 	n.warn(e.CompactAtTokens > 0 && prefix > e.CompactAtTokens, "prefix-over-compaction",
-		"The documents and instructions alone pass the compaction trigger. They are never summarised, so compaction would run on every turn: set compact_at_tokens above %.0f.", prefix)
+		"The documents and instructions alone pass the compaction trigger. They are never summarised, "+
+			"so compaction would run on every turn: set compact_at_tokens above %.0f.", prefix)
 	n.warn(e.ClearAtTokens > 0 && prefix > e.ClearAtTokens, "prefix-over-clearing",
-		"The documents and instructions alone pass the clearing trigger, so the cached history would be rewritten whenever there is anything to clear.")
-	n.warn(m.MaxOutput > 0 && e.AnswerTokens > float64(m.MaxOutput), "long-answer", "%s writes at most %d tokens in one answer.", m.ID, m.MaxOutput)
+		"The documents and instructions alone pass the clearing trigger, "+
+			"so the cached history would be rewritten whenever there is anything to clear.")
+	n.warn(m.MaxOutput > 0 && e.AnswerTokens > float64(m.MaxOutput), "long-answer",
+		"%s writes at most %d tokens in one answer.", m.ID, m.MaxOutput)
 	n.warn(e.embedding.MaxInput > 0 && r.Index.ChunkTokens/e.perCL100k > float64(e.embedding.MaxInput), "long-chunk",
 		"Chunks are longer than the %d tokens that %s accepts.", e.embedding.MaxInput, e.embedding.ID)
 	if m.Tier != nil {
@@ -57,25 +67,36 @@ func (e *engine) noteRequests(n *notes, r *Result) {
 	}
 }
 
+// noteLimits is for a strategy of the verdict, which has one on each side: naming the side is enough.
 func (e *engine) noteLimits(n *notes, c Cost) {
 	t := c.Throughput
 	if t == nil {
 		return
 	}
+	side := "With retrieval"
+	if SideOf(c.ID) == LongContext {
+		side = "With the docs in the prompt"
+	}
 	n.warn(t.PeakPerMinute > t.MaxPerMinute, "rate-limit",
-		"%s would pass the limit on %s in the busiest minute: %.1f queries against %.1f allowed.", c.ID, t.LimitedBy, t.PeakPerMinute, t.MaxPerMinute)
-	n.warn(t.WriteMinutes > 1, "write-over-limit", "One cold request under %s is more than a whole minute's input limit, and may be refused.", c.ID)
-	n.warn(t.OverSpendCap, "spend-cap", "%s would pass the %s tier's spend cap of $%.0f a month.", c.ID, e.RateTier, t.SpendCapUSD)
+		"%s, the busiest minute would pass the limit on %s: %.1f queries against %.1f allowed.",
+		side, t.LimitedBy, t.PeakPerMinute, t.MaxPerMinute)
+	n.warn(t.WriteMinutes > 1, "write-over-limit",
+		"%s, one cold request is more than a whole minute's input limit, and may be refused.", side)
+	n.warn(t.OverSpendCap, "spend-cap",
+		"%s, the bill would pass the spend cap of $%.0f a month on the %q rate tier.", side, t.SpendCapUSD, e.RateTier)
 }
 
 func (e *engine) noteAssumptions(n *notes) {
 	m := e.model
 	n.assume(e.offered[implicitCache], "implicit-cache",
-		"The automatic cache promises no hits. It is assumed to serve %.0f%% of queries (implicit_hit_share), or as many as an hour's lifetime would if that is fewer.", 100*e.ImplicitHitShare)
+		"The automatic cache promises no hits. It is assumed to serve %.0f%% of queries (implicit_hit_share), "+
+			"or as many as an hour's lifetime would if that is fewer.", 100*e.ImplicitHitShare)
 	n.assume(m.WritesUnasked, "automatic-writes",
-		"%s writes prompts to its cache unless told not to, at a surcharge. The prices of retrieval and of no caching assume prompt_cache_options.mode is \"explicit\".", m.ID)
+		"%s writes prompts to its cache unless told not to, at a surcharge. "+
+			"The prices of retrieval and of no caching assume prompt_cache_options.mode is \"explicit\".", m.ID)
 	n.assume(e.Chunking != customChunking, "chunking-preset",
-		"The chunking preset sets %.0f chunks of %.0f tokens, overlapping by %.0f, in this model's tokens. It overrides top_k, chunk_tokens and overlap_tokens.", e.cut.topK, e.cut.tokens, e.cut.overlap)
+		"The chunking preset sets %.0f chunks of %.0f tokens, overlapping by %.0f, in this model's tokens. "+
+			"It overrides top_k, chunk_tokens and overlap_tokens.", e.cut.topK, e.cut.tokens, e.cut.overlap)
 	if e.Traffic == TrafficLog {
 		n.warn(e.log.Days < 1, "short-log", "The traffic log covers %.1f hours, and is taken to repeat around the clock.", 24*e.log.Days)
 		n.assume(e.log.FirstTokenSeconds != e.FirstTokenSeconds, "log-first-token",

@@ -83,7 +83,8 @@ func (s *search) slack(a, b *probe, bend float64) float64 {
 	if changed {
 		slack += width
 	}
-	if spaced := s.Traffic == TrafficEven || s.Traffic == TrafficBursts; spaced && s.axis.spacesQueries() && (changed || a.visits.steps != b.visits.steps) {
+	spaced := s.Traffic == TrafficEven || s.Traffic == TrafficBursts
+	if spaced && s.axis.spacesQueries() && (changed || a.visits.steps != b.visits.steps) {
 		slack += largestStep / (1 + 4*min(a.visits.pingsPerGap, b.visits.pingsPerGap))
 	}
 	return slack + 8*math.Abs(a.tiered-b.tiered)/s.Turns + 4*math.Abs(a.trimmed-b.trimmed)

@@ -141,7 +141,7 @@ func TestFormulasAgreeWithSimulation(t *testing.T) {
 	for traffic, scenarios := range map[string]uint64{calc.TrafficRandom: 225, calc.TrafficEven: 25, calc.TrafficBursts: 25} {
 		t.Run(traffic, func(t *testing.T) {
 			t.Parallel()
-			worst, compared := 0.0, 0
+			worst := 0.0
 			for seed := range scenarios {
 				random := rand.New(rand.NewPCG(seed, 3))
 				settings, id := generated(random, traffic)
@@ -149,16 +149,25 @@ func TestFormulasAgreeWithSimulation(t *testing.T) {
 				cost, err := c.Cost(id, 1)
 				require.NoError(t, err)
 				simulated := simulatedMonth(t, c, id, random)
-				if id == "cache-12h-warm" && traffic == calc.TrafficRandom { // its period is not short beside a night, as the formula assumes
-					assert.InEpsilon(t, simulated, *cost.USDPerMonth, 0.05, settings)
-					continue
-				}
 				assert.InEpsilon(t, simulated, *cost.USDPerMonth, 0.01, "%s %s", id, settings)
-				compared++
 				worst = max(worst, math.Abs(*cost.USDPerMonth/simulated-1))
 			}
-			t.Logf("worst of %d: %.2f%%", compared, 100*worst)
+			t.Logf("worst of %d: %.2f%%", scenarios, 100*worst)
 		})
+	}
+}
+
+// The period of a 12-hour cache is about as long as a night, so it matters on which day a gap ends.
+func TestALongWarmPeriodAgreesWithSimulation(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		settings := fmt.Sprintf("model=gpt-6.2-sol corpus_tokens=200k queries_per_day=%.2f hours_per_day=%d days_per_week=%d edits_per_day=%.2f",
+			logUniform(random, 0.1, 30), pick(random, 1, 4, 8, 12, 16, 24), pick(random, 1, 3, 5, 7), pick(random, 0, 1, 1.0)*logUniform(random, 0.1, 50))
+		c := given(t, bare+settings)
+		cost, err := c.Cost("cache-12h-warm", 1)
+		require.NoError(t, err)
+		assert.InEpsilon(t, simulatedMonth(t, c, "cache-12h-warm", random), *cost.USDPerMonth, 0.01, settings)
 	}
 }
 

@@ -2,8 +2,8 @@ package calc
 
 import "math"
 
-// This file holds the closed forms of the state machine in cache.go. They work
-// in seconds and by the week; docs/cost-model.md gives them in symbols.
+// This file and warm.go hold the closed forms of the state machine in cache.go.
+// They work in seconds and by the week; docs/cost-model.md gives them in symbols.
 const (
 	day           = 86400.0
 	week          = 7 * day
@@ -124,35 +124,6 @@ func (w *workload) random() visits {
 	}
 	writes := (w.days*(w.perDay-sameDay) - nights*overnight) * (1 + w.racers())
 	return visits{cold: writes / (w.perDay * w.days)}
-}
-
-// randomKeptWarm is Poisson arrivals with empty requests in between. The gaps
-// within the hours of use are exponential; nights and weekends are added as breaks.
-func (w *workload) randomKeptWarm() visits {
-	rate, period := w.perDay/w.open, w.warmPeriod
-	queries, pingsPerGap := w.perDay*w.days, 1/math.Expm1(rate*period)
-	gaps, idle, writes := queries, 0.0, 0.0
-	addBreaks := func(count, length, queriesBefore float64) {
-		weight := -count * math.Expm1(-queriesBefore)
-		y := period - math.Mod(length, period)
-		rest := period - y + 2/rate - period*math.Exp(-rate*y)*(1+pingsPerGap)*(1+rate*y+rate*period*pingsPerGap)
-		gaps -= weight
-		idle += count*length + weight*(1/rate-rest)
-		writes += weight * (1 - meanDecay(2*w.editRate*max(0, rest)))
-	}
-	night, weekend := day-w.open, (7-w.days)*day
-	switch {
-	case night > 0:
-		addBreaks(w.days-1, night, w.perDay)
-		addBreaks(1, night+weekend, w.perDay)
-	case weekend > 0:
-		addBreaks(1, weekend, queries)
-	}
-	if w.editRate > 0 {
-		writes += gaps * (1 - meanDecay((rate+w.editRate)*period)/meanDecay(rate*period))
-		writes += w.racers() * (writes + queries*pingsPerGap*w.editedWithin(period))
-	}
-	return visits{cold: writes / queries, pings: max(0, idle/period+gaps*pingsPerGap) * weeksPerMonth}
 }
 
 // spaced is evenly spaced arrivals, perDay of them, each with the rest of its

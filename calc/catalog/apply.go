@@ -29,9 +29,15 @@ const (
 
 // apply changes known entries before it adds new ones, so a model that is like another gets its negotiated prices.
 func (set Overrides) apply(p *calc.Prices) error {
-	ids := slices.Sorted(maps.Keys(set))
-	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(min(1, len(set[a].Like)), min(1, len(set[b].Like))) })
-	for _, id := range ids {
+	var originals, copies []string
+	for _, id := range slices.Sorted(maps.Keys(set)) {
+		if set[id].Like == "" {
+			originals = append(originals, id)
+		} else {
+			copies = append(copies, id)
+		}
+	}
+	for _, id := range slices.Concat(originals, copies) {
 		c := change{Override: set[id], id: id}
 		c.check()
 		switch c.kindIn(p) {
