@@ -63,10 +63,23 @@ func sideName(side calc.Side) string {
 
 // KindName names a kind of cost line, for the legend of a stacked chart.
 func KindName(kind calc.LineKind) string {
-	return map[calc.LineKind]string{
-		calc.Reads: "Cache reads", calc.IdleWrites: "Rewrites after idling", calc.EditWrites: "Rewrites after edits",
-		calc.Documents: "Documents as input", calc.Dialogue: "Questions and history", calc.Output: "Output", calc.Fixed: "Search and fixed fee",
-	}[kind]
+	switch kind {
+	case calc.Reads:
+		return "Cache reads"
+	case calc.IdleWrites:
+		return "Rewrites after idling"
+	case calc.EditWrites:
+		return "Rewrites after edits"
+	case calc.Documents:
+		return "Documents as input"
+	case calc.Dialogue:
+		return "Questions and history"
+	case calc.Output:
+		return "Output"
+	case calc.Fixed:
+		return "Search and fixed fee"
+	}
+	return ""
 }
 
 // Headline is the verdict in a few words. current is Scenario.CurrentStrategy.
@@ -97,31 +110,52 @@ func VerdictDetail(v calc.Verdict) string {
 	if v.Strategy == "" {
 		return "no allowed strategy leaves enough room in the model's window."
 	}
-	text := fmt.Sprintf("%s costs %s a month", StrategyPhrase(v.Strategy), USD(v.USDPerMonth))
-	switch {
-	case v.Rival != "":
+	text := winnerCosts(v)
+	switch calc.SideOf(v.Rival) {
+	case calc.LongContext:
+		text += fmt.Sprintf(", against %s to put the docs in the prompt %s", USD(v.RivalUSDPerMonth), withCache(v.Rival))
+	case calc.Retrieval:
 		text += fmt.Sprintf(", against %s for %s", USD(v.RivalUSDPerMonth), StrategyPhrase(v.Rival))
-	case calc.SideOf(v.Strategy) == calc.LongContext && v.Reason == calc.NotListed:
-		text += ", and retrieval is not on your list of strategies"
-	case calc.SideOf(v.Strategy) == calc.LongContext:
-		text += ", and retrieval would not fit the model's window"
 	default:
-		text += ", and " + map[calc.Reason]string{
-			calc.TooLarge:    "the docs do not fit the model's window",
-			calc.TooTight:    "the docs would leave too little room in the model's window",
-			calc.Permissions: "one shared prompt would show users what they may not see",
-			calc.NotListed:   "no way to send all the docs is both on your list of strategies and on offer",
-		}[v.Reason]
+		text += ", and " + whyNoRival(v)
 	}
 	switch {
 	case v.RestsOnCount:
 		text += "; an exact token count could reverse that"
-	case v.RestsOnFee && !v.Close:
-		text += "; without its fixed fee, retrieval would win"
 	case v.RestsOnFee:
-		text += ", which would win without its fixed fee"
+		text += ", which would be cheaper without its fixed fee"
 	}
 	return text + "."
+}
+
+// winnerCosts says "it" where the Headline has just named the winner.
+func winnerCosts(v calc.Verdict) string {
+	costs := " costs " + USD(v.USDPerMonth) + " a month"
+	switch long := calc.SideOf(v.Strategy) == calc.LongContext; {
+	case long && v.Close:
+		return "putting the docs in the prompt" + costs + " " + withCache(v.Strategy)
+	case long:
+		return "it" + costs + " " + withCache(v.Strategy)
+	case v.Close || v.Strategy != calc.RAG:
+		return StrategyPhrase(v.Strategy) + costs
+	}
+	return "it" + costs
+}
+
+func whyNoRival(v calc.Verdict) string {
+	switch long := calc.SideOf(v.Strategy) == calc.LongContext; {
+	case long && v.Reason == calc.NotListed:
+		return "retrieval is not on your list of strategies"
+	case long:
+		return "retrieval would not fit the model's window"
+	case v.Reason == calc.TooLarge:
+		return "the docs do not fit the model's window"
+	case v.Reason == calc.TooTight:
+		return "the docs would leave too little room in the model's window"
+	case v.Reason == calc.Permissions:
+		return "one shared prompt would show users what they may not see"
+	}
+	return "your list of strategies leaves this model no way to put the docs in the prompt"
 }
 
 // Amount writes a value of an input that has break-evens, with its unit: "583 queries a day".
@@ -155,11 +189,18 @@ func Flip(f calc.Flip) string {
 	case "implicit_hit_share":
 		now = Percent(f.From)
 	}
-	return fmt.Sprintf("%s %s (now %s), %s wins%s.", direction, Amount(f.Key, f.To), now, StrategyPhrase(f.Strategy), because(f.Cause))
+	return fmt.Sprintf("%s %s (now %s), %s wins%s.",
+		direction, Amount(f.Key, f.To), now, StrategyPhrase(f.Strategy), because(f.Cause))
 }
 
 func because(cause string) string {
-	return map[string]string{"window": ": that is where the window runs out", "tier": ": that is where long-prompt prices begin"}[cause]
+	switch cause {
+	case "window":
+		return ": that is where the window runs out"
+	case "tier":
+		return ": that is where long-prompt prices begin"
+	}
+	return ""
 }
 
 // Changes says what would change the answer, nearest first. It needs a result of Case.Explain.
@@ -187,7 +228,8 @@ func Crossings(b calc.BreakEven, key string, crossings []calc.Crossing) []string
 	}
 	sentences := make([]string, len(crossings))
 	for i, c := range crossings {
-		sentences[i] = fmt.Sprintf("At %s: %s below, %s above%s.", Amount(key, c.At), StrategyPhrase(c.Below), StrategyPhrase(c.Above), because(c.Cause))
+		sentences[i] = fmt.Sprintf("At %s: %s below, %s above%s.",
+			Amount(key, c.At), StrategyPhrase(c.Below), StrategyPhrase(c.Above), because(c.Cause))
 	}
 	return sentences
 }

@@ -11,17 +11,23 @@ import (
 
 func TestVerdictSentences(t *testing.T) {
 	for want, v := range map[string]calc.Verdict{
-		"Keep retrieval: retrieval costs $618 a month, against $1,338 for the whole prompt with a 1-hour cache.": {
+		"Keep retrieval: it costs $618 a month, against $1,338 to put the docs in the prompt with a 1-hour cache.": {
 			Strategy: "rag", USDPerMonth: 618, Rival: "cache-1h", RivalUSDPerMonth: 1338,
 		},
-		"Put the docs in the prompt: the whole prompt with a 1-hour cache kept warm costs $47.69 a month, against $62.36 for retrieval; without its fixed fee, retrieval would win.": {
+		"Put the docs in the prompt: it costs $47.69 a month with a 1-hour cache kept warm, against $62.36 for retrieval, which would be cheaper without its fixed fee.": {
 			Strategy: "cache-1h-warm", USDPerMonth: 47.69, Rival: "rag", RivalUSDPerMonth: 62.36, RestsOnFee: true,
 		},
 		"Too close to call: retrieval costs $618 a month, and the docs would leave too little room in the model's window; an exact token count could reverse that.": {
 			Strategy: "rag", USDPerMonth: 618, Reason: calc.TooTight, Close: true, RestsOnCount: true,
 		},
-		"Keep retrieval: retrieval costs $618 a month, and one shared prompt would show users what they may not see.": {
+		"Keep retrieval: it costs $618 a month, and one shared prompt would show users what they may not see.": {
 			Strategy: "rag", USDPerMonth: 618, Reason: calc.Permissions,
+		},
+		"Too close to call: putting the docs in the prompt costs $600 a month with no cache, against $618 for retrieval.": {
+			Strategy: "uncached", USDPerMonth: 600, Rival: "rag", RivalUSDPerMonth: 618, Close: true,
+		},
+		"Keep retrieval: wide retrieval costs $618 a month, and the docs do not fit the model's window.": {
+			Strategy: "hybrid-wide", USDPerMonth: 618, Reason: calc.TooLarge,
 		},
 		"Nothing fits: no allowed strategy leaves enough room in the model's window.": {},
 	} {
