@@ -101,6 +101,31 @@ func TestAFollowedSavingIsSaved(t *testing.T) {
 	assert.NotRegexp(t, `\.md|v1`, string(hidden))
 }
 
+func TestOnlyRealMoneyIsCalledASaving(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{"a.md": article(1, 9000), "b.md": article(1, 9000), "c.md": article(2, 900)})
+	withWindow := func(tokens int, settings string) report.Saving {
+		config := fmt.Sprintf("headroom_tokens: 0\nmodels: {claude-sonnet-5-5: {window: %d}}\n%s", tokens, settings)
+		testkit.Write(t, dir, map[string]string{"ctxcost.yaml": config})
+		return savingOf(t, reportOn(t, dir), "exact-duplicates")
+	}
+	const cheapRetrieval = "top_k: 1\nchunk_tokens: 100\nrag_fixed_usd: 0\n"
+	for aside, saving := range map[string]report.Saving{
+		"For scale only": withWindow(5000, cheapRetrieval),
+		"all the same":   withWindow(500_000, cheapRetrieval),
+	} {
+		assert.Zero(t, saving.USDPerMonth)
+		assert.Greater(t, saving.PromptUSDPerMonth, 10.0)
+		assert.Contains(t, saving.Basis(), "The bill does not fall: the cheapest choice is still retrieval")
+		assert.Contains(t, saving.Brief(), "same bill")
+		assert.Contains(t, saving.Advice, aside)
+	}
+
+	comesToFit := withWindow(withWindow(500_000, "").Before.Tokens*3/4, "")
+	assert.InEpsilon(t, comesToFit.Before.USDPerMonth-comesToFit.After.USDPerMonth, comesToFit.USDPerMonth, 1e-9)
+	assert.Regexp(t, `then fit in one prompt\. It saves .* against .* for retrieval\.$`, comesToFit.Basis())
+	assert.Empty(t, comesToFit.Aside())
+}
+
 func TestPlanSplitsByLanguageAndFolder(t *testing.T) {
 	dir := testkit.Write(t, t.TempDir(), map[string]string{
 		"en/index.md": article(1, 9000), "en/api/a.md": article(2, 9000), "en/blog/huge.md": article(3, 50000),
@@ -183,4 +208,5 @@ func TestVersionedCopiesAreTheTopFinding(t *testing.T) {
 	top := reportOn(t, testkit.Tree(t, "react-native")).Savings.Ranked[0]
 	assert.Equal(t, []string{"website/versioned_docs/**"}, top.FolderExclude)
 	assert.Greater(t, top.Files, 2000)
+	assert.Zero(t, top.USDPerMonth, "retrieval wins with the copies and without them")
 }

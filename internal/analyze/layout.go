@@ -68,7 +68,8 @@ func (p *Project) addLayout(s *Survey, b *baseline, edits []history.Edit, saving
 	if _, isSaved := saved[s.Headline]; !isSaved {
 		saving.Advice += " Save one with ctxcost layout."
 	}
-	if saving.Advice += " Apply it with ctxcost pack --layout."; saving.USDPerMonth > 0 {
+	saving.Advice += " Apply it with ctxcost pack --layout."
+	if saving.PromptUSDPerMonth > 0 {
 		savings.Ranked = append(savings.Ranked, saving)
 	}
 	return err
@@ -76,21 +77,21 @@ func (p *Project) addLayout(s *Survey, b *baseline, edits []history.Edit, saving
 
 // withLayout prices each segment as its part of a prefix that sees only the edits which rewrite that segment.
 func (b *baseline) withLayout(layout *report.Layout) (report.Saving, error) {
-	saving := b.blank
+	saved := 0.0
 	for _, segment := range layout.Segments {
-		calmer := b.priced
+		calmer := b.prompt
 		calmer.Scenario.EditsPerDay *= float64(segment.Rewrites) / float64(layout.Edits)
-		usd, err := b.saved(calmer)
+		usd, err := b.savedOnPrompt(calmer)
 		if err != nil {
-			return saving, err
+			return report.Saving{}, err
 		}
-		saving.USDPerMonth += usd * float64(segment.Tokens) / float64(b.today.Corpus.Tokens)
+		saved += usd * float64(segment.Tokens) / float64(b.today.Corpus.Tokens)
 	}
-	saving.USDPerMonth, saving.After = format.Stable(saving.USDPerMonth), saving.Before
-	if usd := b.usd - saving.USDPerMonth; !saving.IfItFitted && usd < saving.Before.USDPerMonth {
-		saving.After.Strategy, saving.After.USDPerMonth = saving.Strategy, format.Stable(usd)
+	after := b.blank.Before
+	if usd := b.promptUSD - saved; !b.blank.IfItFitted && usd < after.USDPerMonth {
+		after.Strategy, after.USDPerMonth = b.blank.Strategy, format.Stable(usd)
 	}
-	return saving, nil
+	return b.saving(after, saved), nil
 }
 
 // SaveLayout chooses a partition's layout from all its history and saves it.

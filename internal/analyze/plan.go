@@ -43,11 +43,13 @@ func (p *Project) addPlan(s *Survey, r *report.Report) error {
 	if noRetrieval != nil {
 		routed.NoRetrievalUSD = new(format.Stable(noRetrieval.USD))
 	}
-	if r.Savings.Plan = routed; saved > 0 {
+	r.Savings.Plan = routed
+	if saved > 0 {
 		r.Savings.Ranked = append(r.Savings.Ranked, report.Saving{
 			Kind: "plan", Title: "Route queries among " + format.Plural(len(routed.Parts), "part"), Advice: routed.Summary(),
 			Partition: all.ID, Strategy: before.Strategy, USDPerMonth: format.Stable(saved),
-			Before: before, After: report.Bill{Tokens: before.Tokens, Fit: before.Fit, Strategy: "plan", USDPerMonth: routed.USDPerMonth},
+			Before: before,
+			After:  report.Bill{Tokens: before.Tokens, Fit: before.Fit, Strategy: report.PlanStrategy, USDPerMonth: routed.USDPerMonth},
 		})
 	}
 	return nil
@@ -114,7 +116,8 @@ func (t planTree) grow(index int, editsPerDay float64) *plan.Node {
 		if t.report.Origin(part, "edits_per_day") == report.Measured || part.Values["edits_per_day"] != "" {
 			rate = *part.EditsPerDay
 		}
-		node.Children, unexplained = append(node.Children, t.grow(child, rate)), unexplained-rate
+		node.Children = append(node.Children, t.grow(child, rate))
+		unexplained -= rate
 		for _, doc := range t.survey.Partitions[child].Docs {
 			inChild[doc] = true
 		}
@@ -155,7 +158,9 @@ func (t planTree) describe(chosen *plan.Plan) *report.Plan {
 	for _, prefix := range chosen.Prefixes {
 		part := t.parts[prefix.Node]
 		part.Strategy, part.HitRate, part.USDPerMonth = prefix.Strategy, format.Stable(prefix.HitRate), format.Stable(prefix.USD)
-		routed.Parts, rest.Files, rest.Tokens = append(routed.Parts, part), rest.Files-part.Files, rest.Tokens-part.Tokens
+		routed.Parts = append(routed.Parts, part)
+		rest.Files -= part.Files
+		rest.Tokens -= part.Tokens
 	}
 	if chosen.Retrieval {
 		routed.Parts = append(routed.Parts, rest)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/format"
@@ -22,26 +23,50 @@ func (p *Project) addSavings(_ context.Context, s *Survey, edits []history.Edit,
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(p.addDuplicates(s, b, r.Savings), p.addInlineData(s, b, r.Savings), p.addLayout(s, b, edits, r.Savings), p.addPlan(s, r)); err != nil {
+	err = cmp.Or(
+		p.addDuplicates(s, b, r.Savings),
+		p.addInlineData(s, b, r.Savings),
+		p.addLayout(s, b, edits, r.Savings),
+		p.addPlan(s, r))
+	if err != nil {
 		return format.Suggest(err)
 	}
-	slices.SortStableFunc(r.Savings.Ranked, func(a, b report.Saving) int {
-		return cmp.Or(cmp.Compare(b.USDPerMonth, a.USDPerMonth), b.Tokens-a.Tokens)
-	})
+	rank(r.Savings.Ranked)
+	for i, saving := range r.Savings.Ranked {
+		r.Savings.Ranked[i].Advice = strings.TrimSpace(saving.Advice + " " + saving.Aside())
+	}
 	if p.HideFileNames {
 		r.Savings.HideFileNames()
 	}
 	return nil
 }
 
-// A baseline is the headline as it stands. Savings are priced under its best
-// long-context strategy, since retrieval's bill hardly depends on size or edits.
+// rank orders savings as report.SavingsOrder says. A change that halves the
+// docs leads, because every other figure is out of date once it is made.
+func rank(savings []report.Saving) {
+	majorCut := func(s report.Saving) int {
+		if removed := s.Before.Tokens - s.After.Tokens; removed >= s.After.Tokens {
+			return removed
+		}
+		return 0
+	}
+	slices.SortStableFunc(savings, func(a, b report.Saving) int {
+		return cmp.Or(
+			cmp.Compare(majorCut(b), majorCut(a)),
+			cmp.Compare(math.Round(100*b.USDPerMonth), math.Round(100*a.USDPerMonth)), // in cents
+			cmp.Compare(b.PromptUSDPerMonth, a.PromptUSDPerMonth),
+			cmp.Compare(b.Tokens, a.Tokens))
+	})
+}
+
+// A baseline is the headline as it stands. Retrieval's bill hardly depends on
+// size or edits, so each change is also priced on the best prompt that holds it all.
 type baseline struct {
-	docs   []int
-	today  calc.Case
-	priced calc.Case     // today, or with a window that holds anything
-	usd    float64       // of priced, under the strategy
-	blank  report.Saving // the fields that all savings share
+	docs      []int
+	today     calc.Case
+	prompt    calc.Case     // today, or with a window that holds anything
+	promptUSD float64       // its cost a month under blank.Strategy
+	blank     report.Saving // the fields that all savings share
 }
 
 func newBaseline(s *Survey, r *report.Report) (*baseline, error) {
@@ -54,12 +79,12 @@ func newBaseline(s *Survey, r *report.Report) (*baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &baseline{docs: s.Partitions[index].Docs, today: c, priced: c,
+	b := &baseline{docs: s.Partitions[index].Docs, today: c, prompt: c,
 		blank: report.Saving{Partition: part.ID, Before: billOf(c, part.Result)}}
 	cost := plan.LongContext(part.Result)
 	if part.Fit() != calc.Fits {
-		b.priced = withoutWindow(c)
-		result, err := b.priced.Price()
+		b.prompt = withoutWindow(c)
+		result, err := b.prompt.Price()
 		if err != nil {
 			return nil, err
 		}
@@ -69,8 +94,9 @@ func newBaseline(s *Survey, r *report.Report) (*baseline, error) {
 	if cost.USDPerMonth == nil { // long context is ruled out
 		cost = part.Strategy(cmp.Or(part.Verdict.Strategy, calc.RAG))
 	}
-	if b.blank.Strategy = cost.ID; cost.USDPerMonth != nil {
-		b.usd = *cost.USDPerMonth
+	b.blank.Strategy = cost.ID
+	if cost.USDPerMonth != nil {
+		b.promptUSD = *cost.USDPerMonth
 	}
 	return b, nil
 }
@@ -88,29 +114,39 @@ func billOf(c calc.Case, result calc.Result) report.Bill {
 		Strategy: result.Verdict.Strategy, USDPerMonth: format.Stable(result.Verdict.USDPerMonth)}
 }
 
-// saved is how much less than the baseline a variant of it costs, under the same strategy.
-func (b *baseline) saved(variant calc.Case) (float64, error) {
+// savedOnPrompt is how much less than the baseline's prompt a variant of it costs, under the same strategy.
+func (b *baseline) savedOnPrompt(variant calc.Case) (float64, error) {
 	cost, err := variant.Cost(b.blank.Strategy, 1)
 	if cost.USDPerMonth == nil {
 		return 0, err
 	}
-	return format.Stable(b.usd - *cost.USDPerMonth), nil
+	return b.promptUSD - *cost.USDPerMonth, nil
+}
+
+// saving is a change that leaves the cheapest bill at after.
+func (b *baseline) saving(after report.Bill, promptUSD float64) report.Saving {
+	saving := b.blank
+	saving.After = after
+	saving.USDPerMonth = format.Stable(max(0, saving.Before.USDPerMonth-after.USDPerMonth))
+	if calc.SideOf(saving.Strategy) == calc.LongContext {
+		saving.PromptUSDPerMonth = format.Stable(promptUSD)
+	}
+	return saving
 }
 
 // without prices taking tokens out of the headline.
 func (b *baseline) without(removed tokens.Count) (report.Saving, error) {
-	saving, today, priced := b.blank, b.today, b.priced
+	today, prompt := b.today, b.prompt
 	today.Corpus.Tokens -= removed.Tokens
 	today.Corpus.TokensLow -= removed.Low
 	today.Corpus.TokensHigh -= removed.High
-	priced.Corpus = today.Corpus
+	prompt.Corpus = today.Corpus
 	result, err := today.Price()
 	if err != nil {
-		return saving, err
+		return report.Saving{}, err
 	}
-	saving.After = billOf(today, result)
-	saving.USDPerMonth, err = b.saved(priced)
-	return saving, err
+	promptUSD, err := b.savedOnPrompt(prompt)
+	return b.saving(billOf(today, result), promptUSD), err
 }
 
 func (b *baseline) holds(doc int) bool {

@@ -20,6 +20,9 @@ func (s *Survey) dupeFiles(docs []int) []dupes.File {
 	return files
 }
 
+// A tokenWorth is what each token of a copy is worth, as its part of a saving. It is 0 outside the headline.
+type tokenWorth struct{ usd, promptUSD float64 }
+
 // addDuplicates looks at every language, and prices the copies that are in the headline.
 func (p *Project) addDuplicates(s *Survey, b *baseline, savings *report.Savings) error {
 	files := s.dupeFiles(s.Partitions[0].Docs)
@@ -27,10 +30,7 @@ func (p *Project) addDuplicates(s *Survey, b *baseline, savings *report.Savings)
 	if len(groups) == 0 {
 		return nil
 	}
-	wasted := func(doc int) report.FileTokens {
-		return report.FileTokens{Path: files[doc].Path, Tokens: s.Documents[doc].Wrapped[p.Tokenizer].Tokens}
-	}
-	usdPerToken := make([]float64, len(files))
+	worth := make([]tokenWorth, len(files))
 	for _, finding := range dupes.Findings(files, groups) {
 		var inHeadline tokens.Counts
 		copies := slices.DeleteFunc(slices.Clone(finding.Files), func(doc int) bool { return !b.holds(doc) })
@@ -41,37 +41,55 @@ func (p *Project) addDuplicates(s *Survey, b *baseline, savings *report.Savings)
 		if err != nil {
 			return err
 		}
+		removed := float64(inHeadline[p.Tokenizer].Tokens)
 		for _, doc := range copies {
-			usdPerToken[doc] = saving.USDPerMonth / float64(inHeadline[p.Tokenizer].Tokens)
+			worth[doc] = tokenWorth{saving.USDPerMonth / removed, saving.PromptUSDPerMonth / removed}
 		}
-		saving.Kind, saving.Files, saving.Exclude = string(finding.Kind), len(finding.Files), finding.Exclude
-		for _, doc := range finding.Files {
-			saving.Tokens += wasted(doc).Tokens
-		}
-		for _, folder := range finding.Folders {
-			saving.FolderExclude = append(saving.FolderExclude, dupes.FolderGlob(folder))
-		}
-		for _, doc := range finding.Others {
-			saving.FolderLoses = append(saving.FolderLoses, wasted(doc))
-		}
-		saving.Title, saving.Advice = p.describeCopies(finding, saving.Tokens)
+		p.describeFinding(s, finding, &saving)
 		if elsewhere := len(finding.Files) - len(copies); elsewhere > 0 {
 			saving.Advice += fmt.Sprintf(" The price leaves out the %s in other languages.", format.Plural(elsewhere, "file"))
 		}
 		savings.Ranked = append(savings.Ranked, saving)
 	}
 	for _, group := range groups {
-		listed := report.DuplicateGroup{Keep: files[group.Keep].Path}
-		for _, c := range group.Copies {
-			file := wasted(c.File)
-			file.Similarity = c.Similarity
-			listed.Copies, listed.Tokens = append(listed.Copies, file), listed.Tokens+file.Tokens
-			listed.USDPerMonth = format.Stable(listed.USDPerMonth + usdPerToken[c.File]*float64(file.Tokens))
-		}
-		savings.Duplicates = append(savings.Duplicates, listed)
+		savings.Duplicates = append(savings.Duplicates, p.describeGroup(s, group, worth))
 	}
 	slices.SortStableFunc(savings.Duplicates, func(a, b report.DuplicateGroup) int { return b.Tokens - a.Tokens })
 	return nil
+}
+
+func (p *Project) fileTokens(s *Survey, doc int) report.FileTokens {
+	return report.FileTokens{Path: s.Documents[doc].Path, Tokens: s.Documents[doc].Wrapped[p.Tokenizer].Tokens}
+}
+
+func (p *Project) describeGroup(s *Survey, group dupes.Group, worth []tokenWorth) report.DuplicateGroup {
+	listed := report.DuplicateGroup{Keep: s.Documents[group.Keep].Path}
+	var usd, promptUSD float64
+	for _, c := range group.Copies {
+		file := p.fileTokens(s, c.File)
+		file.Similarity = c.Similarity
+		listed.Copies = append(listed.Copies, file)
+		listed.Tokens += file.Tokens
+		usd += worth[c.File].usd * float64(file.Tokens)
+		promptUSD += worth[c.File].promptUSD * float64(file.Tokens)
+	}
+	listed.USDPerMonth, listed.PromptUSDPerMonth = format.Stable(usd), format.Stable(promptUSD)
+	return listed
+}
+
+// describeFinding fills in all of a saving but its price.
+func (p *Project) describeFinding(s *Survey, finding dupes.Finding, saving *report.Saving) {
+	saving.Kind, saving.Files, saving.Exclude = string(finding.Kind), len(finding.Files), finding.Exclude
+	for _, doc := range finding.Files {
+		saving.Tokens += p.fileTokens(s, doc).Tokens
+	}
+	for _, folder := range finding.Folders {
+		saving.FolderExclude = append(saving.FolderExclude, dupes.FolderGlob(folder))
+	}
+	for _, doc := range finding.Others {
+		saving.FolderLoses = append(saving.FolderLoses, p.fileTokens(s, doc))
+	}
+	saving.Title, saving.Advice = p.describeCopies(finding, saving.Tokens)
 }
 
 func (p *Project) describeCopies(finding dupes.Finding, tokens int) (title, advice string) {
@@ -102,7 +120,8 @@ func (p *Project) addInlineData(s *Survey, b *baseline, savings *report.Savings)
 			continue
 		}
 		savings.InlineData = append(savings.InlineData, report.FileTokens{Path: s.Documents[i].Path, Tokens: count.Tokens})
-		if all = all.Add(count); b.holds(i) {
+		all = all.Add(count)
+		if b.holds(i) {
 			inHeadline = inHeadline.Add(count)
 		}
 	}

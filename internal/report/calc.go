@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +39,7 @@ func Calculate(c calc.Case, today time.Time) (*Calculation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Calculation{Schema, result, c.Scenario, model, catalog.Stale(model.Sources[0], today)}, nil
+	return &Calculation{Schema: Schema, Result: result, Scenario: c.Scenario, Model: model, Stale: catalog.Stale(model.Sources[0], today)}, nil
 }
 
 // Warnings lists what would go wrong in the scenario.
@@ -82,15 +81,25 @@ func (c *Calculation) strategyTable() table.Table {
 		if usd := cost.ModelUSDPerQuery; usd != nil {
 			perQuery = table.Number(*usd, format.USDFixed(*usd, 5))
 		}
-		notes := []string{
-			map[bool]string{true: "the verdict"}[cost.ID == c.Verdict.Strategy],
-			map[calc.Reason]string{calc.Permissions: "ruled out by permissions", calc.NotListed: "not on your list"}[cost.RuledOut],
-			cost.Note,
-		}
-		note := strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
-		t.Add(table.Text(cost.ID), table.Text(string(cost.Fit)), hitRate, perQuery, perMonth, table.Text(note))
+		t.Add(table.Text(cost.ID), table.Text(string(cost.Fit)), hitRate, perQuery, perMonth, table.Text(c.noteOn(cost)))
 	}
 	return t
+}
+
+func (c *Calculation) noteOn(cost calc.Cost) string {
+	var notes []string
+	switch {
+	case cost.ID == c.Verdict.Strategy:
+		notes = append(notes, "the verdict")
+	case cost.RuledOut == calc.Permissions:
+		notes = append(notes, "ruled out by permissions")
+	case cost.RuledOut == calc.NotListed:
+		notes = append(notes, "not on your list")
+	}
+	if cost.Note != "" {
+		notes = append(notes, cost.Note)
+	}
+	return strings.Join(notes, "; ")
 }
 
 // LineTable is the working: every strategy's quantities and prices for a month.
@@ -98,7 +107,7 @@ func (c *Calculation) LineTable() table.Table {
 	t := table.Table{Title: "A month, line by line", Header: []string{"strategy", "line", "quantity", "unit", "price", "cost"}}
 	for _, cost := range c.Strategies {
 		for _, line := range cost.Lines {
-			t.Add(table.Text(cost.ID), table.Text(line.Name), table.Number(line.Quantity, format.Fixed(line.Quantity, 3)), table.Text(line.Unit),
+			t.Add(table.Text(cost.ID), table.Text(line.Name), decimals(line.Quantity, 3), table.Text(line.Unit),
 				table.Number(line.Price, format.USDFixed(line.Price, 3)), table.USD(line.USD))
 		}
 	}
@@ -149,8 +158,10 @@ func (c *Calculation) throughputTable() table.Table {
 			continue
 		}
 		spendCap := "unknown"
-		if limits.SpendCapUSD > 0 {
-			spendCap = map[bool]string{false: "under ", true: "over "}[limits.OverSpendCap] + format.USD(limits.SpendCapUSD)
+		if limits.OverSpendCap {
+			spendCap = "over " + format.USD(limits.SpendCapUSD)
+		} else if limits.SpendCapUSD > 0 {
+			spendCap = "under " + format.USD(limits.SpendCapUSD)
 		}
 		t.Add(table.Text(cost.ID), decimals(limits.PeakPerMinute, 1), decimals(limits.MaxPerMinute, 1),
 			table.Text(limits.LimitedBy), decimals(limits.WriteMinutes, 2), table.Text(spendCap))
@@ -163,7 +174,10 @@ func decimals(x float64, places int) table.Cell { return table.Number(x, format.
 func (c *Calculation) factorTable() table.Table {
 	t := table.Table{Title: "Beyond cost", Header: []string{"factor", "favours", "from", "why"}}
 	for _, f := range c.Factors {
-		favours := string(f.Favours) + map[bool]string{true: " (veto)"}[f.Veto]
+		favours := string(f.Favours)
+		if f.Veto {
+			favours += " (veto)"
+		}
 		t.Add(table.Text(f.ID), table.Text(favours), table.Text(f.From), table.Text(f.Why))
 	}
 	return t

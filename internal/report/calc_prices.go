@@ -69,23 +69,26 @@ func (l *PriceList) Table() table.Table {
 	t := table.Table{Title: "USD per million tokens", Header: []string{
 		"id", "kind", "input limit", "input", "output", "read", "writes", "checked", "basis", "flags",
 	}}
+	add := func(id, kind string, limit table.Cell, prices, source []table.Cell) {
+		t.Add(slices.Concat([]table.Cell{table.Text(id), table.Text(kind), limit}, prices, source)...)
+	}
+	inputOnly := func(price table.Cell) []table.Cell { return []table.Cell{price, {}, {}, {}} }
 	for i := range l.Models {
 		m := &l.Models[i]
-		t.Add(slices.Concat([]table.Cell{table.Text(m.ID), table.Text(catalog.Chat), table.Int(m.InputLimit())}, rateCells(m, m.Rates), l.sourceCells(m.ID, m.Sources))...)
+		add(m.ID, catalog.Chat, table.Int(m.InputLimit()), rateCells(m, m.Rates), l.sourceCells(m.ID, m.Sources))
 		if m.Tier != nil {
-			tier := []table.Cell{table.Text(m.ID), table.Text("past " + format.Compact(m.Tier.Above)), {}}
-			t.Add(slices.Concat(tier, rateCells(m, m.Tier.Rates), make([]table.Cell, 3))...)
+			add(m.ID, "past "+format.Compact(m.Tier.Above), table.Cell{}, rateCells(m, m.Tier.Rates), make([]table.Cell, 3))
 		}
 	}
 	for _, e := range l.Embeddings {
-		t.Add(append([]table.Cell{table.Text(e.ID), table.Text(catalog.Embedding), limitCell(e.MaxInput), priceCell(&e.Input), {}, {}, {}}, l.sourceCells(e.ID, e.Sources)...)...)
+		add(e.ID, catalog.Embedding, limitCell(e.MaxInput), inputOnly(priceCell(&e.Input)), l.sourceCells(e.ID, e.Sources))
 	}
 	for _, r := range l.Rerankers {
 		price := priceCell(&r.Input)
 		if r.PerThousand > 0 {
 			price = table.Text(format.Price(r.PerThousand) + "/1k searches")
 		}
-		t.Add(append([]table.Cell{table.Text(r.ID), table.Text(catalog.Reranker), {}, price, {}, {}, {}}, l.sourceCells(r.ID, r.Sources)...)...)
+		add(r.ID, catalog.Reranker, table.Cell{}, inputOnly(price), l.sourceCells(r.ID, r.Sources))
 	}
 	return t
 }
@@ -131,11 +134,13 @@ func (l *PriceList) ValueTable() table.Table {
 	t := table.Table{Header: []string{"id", "key", "value", "basis", "checked", "source"}}
 	for id, sources := range l.Sourced() {
 		for _, v := range catalog.Values(l.Prices, id) {
-			source, checked := v.SourceAmong(sources), ""
-			if checked = source.Date; source.Date == sources[0].Date && slices.Contains(l.Stale, id) {
+			source := v.SourceAmong(sources)
+			checked := source.Date
+			if source.Date == sources[0].Date && slices.Contains(l.Stale, id) {
 				checked += " (stale)"
 			}
-			t.Add(table.Text(id), table.Text(v.Key), table.Text(v.Text), table.Text(string(source.Basis)), table.Text(checked), table.Text(strings.TrimSpace(source.Name+" "+source.URL)))
+			t.Add(table.Text(id), table.Text(v.Key), table.Text(v.Text),
+				table.Text(string(source.Basis)), table.Text(checked), table.Text(strings.TrimSpace(source.Name+" "+source.URL)))
 		}
 	}
 	return t
