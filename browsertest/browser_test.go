@@ -156,7 +156,7 @@ func (t *tab) record(event any) {
 	defer t.mu.Unlock()
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
-		t.requests = append(t.requests, event.Request.URL)
+		t.requests = append(t.requests, event.Request.Method+" "+event.Request.URL)
 	case *runtime.EventExceptionThrown:
 		t.errors = append(t.errors, fmt.Sprint(event.ExceptionDetails.Text, event.ExceptionDetails.Exception))
 	case *log.EventEntryAdded:
@@ -166,15 +166,15 @@ func (t *tab) record(event any) {
 	}
 }
 
-// requireClean checks that nothing went wrong, and that nothing was asked of anywhere but base.
+// requireClean checks that nothing went wrong, and that every request was a plain GET of something below base.
 func (t *tab) requireClean(base string) {
 	t.Helper()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	require.Empty(t, t.errors)
 	require.NotEmpty(t, t.requests)
-	for _, url := range t.requests {
-		require.True(t, strings.HasPrefix(url, base), "a request left the site: %s", url)
+	for _, request := range t.requests {
+		require.True(t, strings.HasPrefix(request, "GET "+base) && !strings.Contains(request, "?"), request)
 	}
 }
 

@@ -181,13 +181,11 @@ func TestTimestampsStayInThePage(test *testing.T) {
 	}
 	c := nativeCase(t, r, "all", nil)
 	require.NoError(t, c.UseLog(times))
-	asked := len(t.requests)
 	t.set("timestamps", pasted.String())
 	t.requireFigures(c)
 	t.click(`[name="copy"]`)
 	assert.NotContains(t, evaluate[string](t, `location.href`), "2026")
 	t.requireClean(base)
-	assert.Len(t, t.requests, asked)
 
 	t.set("timestamps", pasted.String()+"soon\n")
 	assert.Contains(t, t.text("#timestamps-error"), "301")

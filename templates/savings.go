@@ -31,24 +31,14 @@ func listedOf(total int) string {
 	return " These are the largest " + format.Int(mostListed) + " of " + format.Int(total) + "; report.json has them all."
 }
 
-// worth is a saving in a line for the overview, free of ids.
-func worth(saving report.Saving) string {
-	text := "It saves " + format.USD(saving.USDPerMonth) + " a month on " + format.StrategyPhrase(saving.Strategy)
-	if saving.IfItFitted {
-		return text + ", priced as if that fitted the window. It may not lower today’s bill."
-	}
-	return text + "."
-}
-
 func fileName(path string) string { return cmp.Or(path, "(name hidden)") }
 
 func (p savingsPage) rankedBars() chart.Bars {
 	var bars chart.Bars
 	for i, saving := range firstListed(p.Ranked) {
-		row := chart.Row{Label: saving.Title, Href: "#saving-" + format.Int(i+1), Value: format.USD(saving.USDPerMonth),
-			Spans: []chart.Span{{To: saving.USDPerMonth, Class: "long-context"}}}
-		if saving.IfItFitted {
-			row.Value, row.Spans[0].Class = row.Value+" if it fitted", "oversize"
+		row := chart.Row{Label: saving.Title, Href: "#saving-" + format.Int(i+1), Value: saving.Brief()}
+		if saving.USDPerMonth > 0 {
+			row.Spans = []chart.Span{{To: saving.USDPerMonth, Class: "long-context"}}
 		}
 		bars.Rows, bars.Axis.Max = append(bars.Rows, row), max(bars.Axis.Max, saving.USDPerMonth)
 	}
@@ -88,7 +78,7 @@ func (p savingsPage) duplicateTable() panel.Table {
 		}
 		waste := panel.USD(&group.USDPerMonth, 2)
 		if group.USDPerMonth == 0 {
-			waste = panel.NoValue // outside the partition that was priced
+			waste = panel.NoValue // removing them would not lower the bill
 		}
 		t.Add(panel.Text(fileName(group.Keep)).With(copies), panel.Count(len(group.Copies)),
 			panel.Share(similarity), panel.Count(group.Tokens), waste)

@@ -131,7 +131,7 @@ func (p savingsPage) Draw() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = panel.Section("ranked", "Ranked", "By dollars saved in a month."+listedOf(len(p.Ranked))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = panel.Section("ranked", "Ranked", report.SavingsOrder+listedOf(len(p.Ranked))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -205,18 +205,21 @@ func (v *View) notes(warnings bool) []string {
 	}
 	for _, note := range v.Notes {
 		if note.Warning == warnings {
-			texts = append(texts, nameStrategy(note.Text))
+			texts = append(texts, note.Text)
 		}
 	}
 	return texts
 }
 
-// nameStrategy spells out the id with which a sentence may start.
-func nameStrategy(sentence string) string {
-	if id, rest, _ := strings.Cut(sentence, " "); calc.SideOf(id) != calc.Neither {
-		return Capital(format.StrategyPhrase(id)) + " " + rest
+// cutHyphenated sets apart a word such as "1-hour", which a headline should not break.
+func cutHyphenated(text string) (before, word, after string) {
+	for word := range strings.FieldsSeq(text) {
+		if strings.Contains(word, "-") {
+			before, after, _ = strings.Cut(text, word)
+			return before, word, after
+		}
 	}
-	return sentence
+	return text, "", ""
 }
 
 // Capital starts text with a capital, if its first letter is ASCII.
