@@ -178,7 +178,7 @@ func TestTeamPagesRunNothing(t *testing.T) {
 func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 	r := sitetest.Report(t, sitetest.Docs(t), func(s *analyze.Settings) {
 		s.Core, s.Scenario = []string{"guides/setup.md"}, report.Values{"input_price": "7"}
-		s.Overrides = map[string]report.Values{"dir:guides": {"queries_per_day": "12"}, "dir:archive": {"model": "claude-haiku-4-5"}}
+		s.Overrides = map[string]report.Values{"dir:guides": {"queries_per_day": "12", "edits_per_day": "9"}, "dir:archive": {"model": "claude-haiku-4-5"}}
 	})
 	calculator, err := panel.NewCalculator(templates.CalculatorData(r))
 	require.NoError(t, err)
@@ -186,9 +186,6 @@ func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 		for _, model := range append(r.Prices.IDs("model"), "") {
 			c, err := r.Case(r.Partition(id), model)
 			require.NoError(t, err)
-			if model != "" && c.Scenario.Model != model {
-				continue // the partition's own model wins in the report, and the reader's in the calculator
-			}
 			want, err := panel.NewView("", c)
 			require.NoError(t, err)
 			var details strings.Builder

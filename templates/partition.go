@@ -35,7 +35,7 @@ func (p partitionPage) modelTable() panel.Table {
 	for i := range p.Report.Prices.Models {
 		model := &p.Report.Prices.Models[i]
 		c, err := p.Report.Case(p.partition, model.ID)
-		if err != nil || c.Scenario.Model != model.ID {
+		if err != nil {
 			continue
 		}
 		result, err := c.Price()

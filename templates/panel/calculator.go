@@ -185,7 +185,7 @@ func (c *Calculator) evaluate(typed inputs) (outcome, map[string]string) {
 		problems[partitionKey] = "This report has no partition " + strconv.Quote(typed[partitionKey]) + ". Choose another."
 		p = c.data.partition(c.data.Headline)
 	}
-	question, err := c.data.baseline(p, cmp.Or(typed["model"], c.data.Scenario.Model))
+	question, err := c.data.baseline(p, typed["model"])
 	if err != nil {
 		return outcome{}, map[string]string{"model": message(err)}
 	}

@@ -35,16 +35,27 @@ type Partition struct {
 
 var priceKeys = []string{"input_price", "output_price", "read_price", "short_write_price", "long_write_price"}
 
-// baseline is the report's question about a partition, on any model's own count.
+// baseline is the report's question about a partition, on any model's own count; "" keeps the model.
 func (d *Data) baseline(p *Partition, modelID string) (calc.Case, error) {
 	c := calc.Case{Scenario: d.Scenario, Prices: d.Prices, Log: d.Log}
-	model, err := d.Prices.Model(modelID)
+	for _, key := range slices.Sorted(maps.Keys(p.Values)) {
+		if err := format.SetField(&c.Scenario, key, p.Values[key]); err != nil {
+			return c, err
+		}
+	}
+	if modelID != "" && modelID != c.Scenario.Model {
+		c.Scenario.Model = modelID
+		for _, key := range priceKeys {
+			_ = format.SetField(&c.Scenario, key, "") // they were the other model's, and clearing cannot fail
+		}
+	}
+	model, err := d.Prices.Model(c.Scenario.Model)
 	if err != nil {
 		return c, err
 	}
 	count, counted := p.Counts[model.Tokenizer]
 	if !counted {
-		return c, &calc.FieldError{Key: "model", Got: modelID, Want: "a model whose tokenizer this report counted"}
+		return c, &calc.FieldError{Key: "model", Got: model.ID, Want: "a model whose tokenizer this report counted"}
 	}
 	scale := float64(count[0]) / float64(p.Counts[d.Tokenizer][0])
 	c.Corpus = calc.Corpus{Tokens: count[0], TokensLow: count[1], TokensHigh: count[2], Sizes: p.Sizes.Scaled(scale), Images: p.Images, EditTokens: p.EditTokens * scale}
@@ -53,19 +64,6 @@ func (d *Data) baseline(p *Partition, modelID string) (calc.Case, error) {
 	}
 	if p.Edits != nil {
 		c.Scenario.EditsPerDay = *p.Edits
-	}
-	values := map[string]string{}
-	if modelID != d.Scenario.Model {
-		values["model"] = modelID
-		for _, key := range priceKeys {
-			values[key] = "" // configured prices are those of the report's model
-		}
-	}
-	maps.Copy(values, p.Values)
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if err := format.SetField(&c.Scenario, key, values[key]); err != nil {
-			return c, err
-		}
 	}
 	return c, nil
 }
