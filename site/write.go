@@ -31,17 +31,17 @@ func Write(ctx context.Context, dir string, files []File) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	unlock, err := lock(ctx, dir)
+	lockFile, err := lock(ctx, dir)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer lockFile.Close()
 	root, err := os.OpenRoot(dir) // no link or manifest entry can lead outside it
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	defer root.RemoveAll(staging)
+	defer root.RemoveAll(staging) //nolint:errcheck // the next build tries again
 
 	w := writer{root: root, files: files, next: manifest{}, changed: make([]bool, len(files))}
 	if w.last, err = readManifest(root); err != nil {
@@ -54,8 +54,8 @@ func Write(ctx context.Context, dir string, files []File) error {
 }
 
 // lock makes a second build into dir wait. The lock file is kept out of the site, and dies with its process.
-func lock(ctx context.Context, dir string) (unlock func() error, err error) {
-	dir, err = filepath.Abs(dir)
+func lock(ctx context.Context, dir string) (io.Closer, error) {
+	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
@@ -64,8 +64,10 @@ func lock(ctx context.Context, dir string) (unlock func() error, err error) {
 	}
 	sum := sha256.Sum256([]byte(dir))
 	file := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("ctxcost-%d-%x.lock", os.Getuid(), sum[:8])))
-	_, err = file.TryLockContext(ctx, 20*time.Millisecond)
-	return file.Unlock, err
+	if _, err := file.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("%w; set TMPDIR to a folder that can be written", err)
+	}
+	return file, nil
 }
 
 type writer struct {
@@ -77,7 +79,10 @@ type writer struct {
 
 // stage renders every file, and checks that putting it in place would destroy nothing.
 func (w *writer) stage(ctx context.Context) error {
-	if err := w.root.MkdirAll(staging, 0o755); err != nil {
+	if err := w.root.RemoveAll(staging); err != nil { // a link left there would lead a write to another file
+		return err
+	}
+	if err := w.root.Mkdir(staging, 0o755); err != nil {
 		return err
 	}
 	sums := make([]string, len(w.files))
@@ -135,8 +140,15 @@ func (w *writer) swap() error {
 
 // turn orders a swap: assets and data, new pages, changed pages, and the overview last.
 func (w *writer) turn(i int) int {
-	name := w.files[i].Path
-	return slices.Index([]bool{path.Ext(name) != ".html", name != "index.html" && w.last[name] == nil, name != "index.html", true}, true)
+	switch name := w.files[i].Path; {
+	case path.Ext(name) != ".html":
+		return 0
+	case name == "index.html":
+		return 3
+	case w.last[name] == nil:
+		return 1
+	}
+	return 2
 }
 
 // remove deletes a file of the last site, unless someone has changed it since, and any folders that this empties.

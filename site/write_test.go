@@ -59,6 +59,13 @@ func TestOnlyOwnFilesAreRemoved(t *testing.T) {
 	assert.NoDirExists(t, filepath.Join(dir, staging))
 }
 
+func TestALinkLeftInStagingIsNotWrittenThrough(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), texts{"notes.txt": "mine", staging + "/1": "stale"})
+	require.NoError(t, os.Symlink("../notes.txt", filepath.Join(dir, stagedName(0))))
+	require.NoError(t, Write(t.Context(), dir, filesOf(texts{"index.html": "1"})))
+	assert.Equal(t, texts{"notes.txt": "mine", "index.html": "1"}, onDisk(t, dir))
+}
+
 func TestOthersFilesAreNotOverwritten(t *testing.T) {
 	for _, theirs := range []string{"index.html", "index.html/inside.txt", "pages", corpus.ManifestName} {
 		dir := testkit.Write(t, t.TempDir(), texts{theirs: "mine"})

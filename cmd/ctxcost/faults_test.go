@@ -152,6 +152,12 @@ func TestServeRebuildsAndSurvivesABrokenEdit(t *testing.T) {
 	assert.Contains(t, get(""), "Second")
 	testkit.Write(t, dir, map[string]string{"docs/new/c.md": "# C"})
 	await("all, 3 files")
+	require.NoError(t, os.Rename(testkit.Write(t, filepath.Join(dir, "new"), map[string]string{"d.md": "# D"}), filepath.Join(dir, "docs", "v1.2")))
+	await("all, 4 files")
+	require.NoError(t, os.RemoveAll(filepath.Join(dir, "docs")))
+	await("no such folder")
+	testkit.Write(t, dir, map[string]string{"docs/a.md": "# Generated anew"})
+	await("all, 1 file")
 
 	require.NoError(t, serve.Process.Signal(os.Interrupt))
 	require.NoError(t, serve.Wait())

@@ -4,15 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
@@ -102,30 +97,5 @@ func warn(cmd *cobra.Command, warnings []diag.Problem) {
 	}
 	if rest := len(warnings) - mostShown; rest > 0 {
 		note(cmd, "and "+format.Plural(rest, "more warning"))
-	}
-}
-
-// progress returns a function that draws a bar once a run proves long, or nil when standard error is no terminal.
-func progress(cmd *cobra.Command) func(done, total int) {
-	file, ok := cmd.ErrOrStderr().(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil
-	}
-	const patience = 400 * time.Millisecond
-	var (
-		start = time.Now()
-		mutex sync.Mutex
-		bar   *progressbar.ProgressBar
-	)
-	return func(done, total int) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if bar == nil && time.Since(start) > patience {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription("Counting"),
-				progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
-		}
-		if bar != nil && !bar.IsFinished() {
-			_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
-		}
 	}
 }

@@ -21,12 +21,14 @@ func withProject(cmd *cobra.Command, dirs []string, needs analyze.Needs, use fun
 	if err != nil {
 		return err
 	}
-	needs.Progress = progress(cmd)
+	bar := newProgress(cmd.ErrOrStderr())
+	needs.Progress = bar.set
 	project, err := analyze.Open(cmd.Context(), settings.Settings, needs)
 	if err != nil {
 		return err
 	}
 	err = use(settings, project)
+	bar.erase()
 	warn(cmd, project.Warnings)
 	if hint := project.Counter.Hint(); hint != "" && err == nil {
 		note(cmd, hint)

@@ -1,11 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/ctxcost/ctxcost/internal/analyze"
 	"github.com/ctxcost/ctxcost/internal/config"
-	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/site"
 )
 
@@ -44,7 +42,7 @@ func newServeCommand() *cobra.Command {
 		go server.Serve(listener) //nolint:errcheck // it ends only when closed
 		fmt.Fprintf(cmd.OutOrStdout(), "Serving http://%s/ until Ctrl-C\n", listener.Addr())
 
-		for watcher.Wait(cmd.Context(), isInput) == nil {
+		for watcher.Wait(cmd.Context()) == nil {
 			if err := rebuild(cmd, dirs, &preview, watcher); err != nil && cmd.Context().Err() == nil {
 				note(cmd, "still serving the last good site: "+err.Error())
 			}
@@ -55,15 +53,18 @@ func newServeCommand() *cobra.Command {
 }
 
 // rebuild reads the config afresh. It watches before it reads, so that no change is missed.
-func rebuild(cmd *cobra.Command, dirs []string, preview *site.Preview, watcher site.Watcher) error {
+func rebuild(cmd *cobra.Command, dirs []string, preview *site.Preview, watcher *site.Watcher) error {
 	return withProject(cmd, dirs, analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
 		for _, folder := range project.Folders {
 			if err := watcher.AddTree(folder.Path); err != nil {
 				return fmt.Errorf("watching %s: %w", folder.Path, err)
 			}
 		}
-		for _, file := range append([]string{settings.File, settings.TrafficLog}, settings.Pages...) {
-			_ = watcher.Add(filepath.Dir(file)) // the build reports a missing file
+		configFile := cmp.Or(settings.File, config.FileName) // one may yet be made
+		for _, file := range append([]string{configFile, settings.TrafficLog}, settings.Pages...) {
+			if file != "" {
+				watcher.AddFile(file)
+			}
 		}
 		r, files, err := siteFiles(cmd, project)
 		if err == nil {
@@ -74,9 +75,4 @@ func rebuild(cmd *cobra.Command, dirs []string, preview *site.Preview, watcher s
 		}
 		return emit(cmd, "table", result{above: r.Summary()})
 	})
-}
-
-// isInput tells documents, settings and folders from editors' scratch files and the command's own log.
-func isInput(name string) bool {
-	return corpus.IsDocument(name) || slices.Contains([]string{"", ".yaml", ".yml", ".gitignore", ".csv"}, filepath.Ext(name))
 }

@@ -22,8 +22,8 @@ const (
 	longestTitle    = 120 // characters
 )
 
-// FittingCuts is how many cuts that fit are offered in place of a corpus that does not.
-const FittingCuts = 8
+// fittingCuts is how many cuts that fit are offered in place of a corpus that does not.
+const fittingCuts = 8
 
 // addDetails works out the rest for the partitions that get a page.
 func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) error {
@@ -48,7 +48,7 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 		}
 	}
 	docs := slices.Collect(maps.Keys(sectioned))
-	return parallel.For(ctx, parallel.Cores(), len(docs), func(worker, i int) error {
+	return parallel.For(ctx, p.Counter.Workers(), len(docs), func(worker, i int) error {
 		text, err := s.Text(s.Documents[docs[i]])
 		if err != nil {
 			return err
@@ -64,20 +64,27 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 // paged picks the partitions that readers will ask for: the headline, those that the config
 // names, the largest that fit, whole languages, and then the main language's cuts by size.
 func (p *Project) paged(r *report.Report) []int {
-	fitting, language := r.LargestFitting(FittingCuts), r.Partition(r.Headline).Language
+	fitting, language := r.LargestFitting(fittingCuts), r.Partition(r.Headline).Language
 	order := make([]int, len(r.Partitions))
 	rank := make([]int, len(r.Partitions))
 	for i := range r.Partitions {
 		part := &r.Partitions[i]
 		_, budgeted := p.Budgets[part.ID]
-		order[i], rank[i] = i, slices.Index([]bool{
-			part.ID == r.Headline,
-			budgeted || len(part.Values) > 0 || part.Kind == partition.Named,
-			slices.Contains(fitting, part),
-			part.Name == "",
-			part.Language == language,
-			true,
-		}, true)
+		order[i] = i
+		switch {
+		case part.ID == r.Headline:
+			rank[i] = 0
+		case budgeted || len(part.Values) > 0 || part.Kind == partition.Named:
+			rank[i] = 1
+		case slices.Contains(fitting, part):
+			rank[i] = 2
+		case part.Name == "":
+			rank[i] = 3
+		case part.Language == language:
+			rank[i] = 4
+		default:
+			rank[i] = 5
+		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(rank[a]-rank[b], r.Partitions[b].Tokens-r.Partitions[a].Tokens)

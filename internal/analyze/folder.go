@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/diag"
@@ -36,7 +35,8 @@ func openFolders(dirs []string) ([]Folder, error) {
 		}
 		for j, other := range folders {
 			if within(other.Path, folder.Path) || within(folder.Path, other.Path) {
-				return nil, diag.Problem{Cause: fmt.Sprintf("%s and %s overlap, so documents would count twice", dirs[j], dirs[i]), Fix: "name only the outer one"}
+				return nil, diag.Problem{Cause: fmt.Sprintf("%s and %s overlap, so documents would count twice", dirs[j], dirs[i]),
+					Fix: "name only the outer one"}
 			}
 		}
 		folders = append(folders, folder)
@@ -79,14 +79,45 @@ func nameFolders(folders []Folder) {
 
 // CheckoutRoot is the nearest folder at or above dir that holds .git, or else dir.
 func CheckoutRoot(dir string) string {
+	root, _ := findCheckout(dir)
+	return root
+}
+
+func findCheckout(dir string) (root string, found bool) {
 	for root := dir; ; root = filepath.Dir(root) {
 		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
-			return root
+			return root, true
 		}
 		if root == filepath.Dir(root) {
-			return dir
+			return dir, false
 		}
 	}
+}
+
+// CheckNamed refuses a file that the config in dir may not have published or
+// written. A config in a checkout can come from a pull request, so it is kept to that work tree.
+func CheckNamed(dir, name string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	root, inCheckout := findCheckout(dir)
+	if !inCheckout {
+		return nil
+	}
+	if root, err = resolve(root); err != nil {
+		return err
+	}
+	resolved, err := resolve(name)
+	if err != nil {
+		return err
+	}
+	inGit := strings.Contains(strings.ToLower(filepath.ToSlash(strings.TrimPrefix(resolved, root)))+"/", "/.git/")
+	if inGit || !within(root, resolved) {
+		return diag.Problem{Cause: resolved + " is outside the work tree that holds this config",
+			Fix: "move it inside, or name it on the command line"}
+	}
+	return nil
 }
 
 // resolve makes a path absolute and follows its links. Its last parts need not exist yet.
@@ -97,6 +128,9 @@ func resolve(name string) (string, error) {
 	}
 	resolved, err := filepath.EvalSymlinks(name)
 	if errors.Is(err, fs.ErrNotExist) && name != filepath.Dir(name) {
+		if _, err := os.Readlink(name); err == nil {
+			return "", diag.Problem{Cause: name + " is a link to nothing", Fix: "mend or remove the link"}
+		}
 		resolved, err = resolve(filepath.Dir(name))
 		resolved = filepath.Join(resolved, filepath.Base(name))
 	}
@@ -116,35 +150,47 @@ func (f Folder) Dir() string {
 
 // source presents the work tree to the scanner. git is asked only once an ignore rule matches.
 func (f Folder) source(ctx context.Context) corpus.Source {
-	tracked := sync.OnceValue(func() map[string]bool {
-		repo, err := git.Open(ctx, f.Path)
-		if err != nil {
-			return nil // no checkout, so nothing is tracked
+	byCheckout := map[string]map[string]bool{} // a submodule has an index of its own
+	return corpus.Source{Name: f.Name, FS: os.DirFS(f.Root), Dir: f.Dir(), Tracked: func(file string) bool {
+		name := filepath.Join(f.Root, filepath.FromSlash(file))
+		root, inCheckout := findCheckout(filepath.Dir(name))
+		if inCheckout && byCheckout[root] == nil {
+			byCheckout[root] = trackedNames(ctx, root)
 		}
-		files, _ := repo.Tracked(ctx)
-		tracked := map[string]bool{}
-		for _, file := range files {
-			for ; file != "." && !tracked[file]; file = path.Dir(file) {
-				tracked[file] = true
-			}
+		return byCheckout[root][name]
+	}}
+}
+
+// trackedNames holds the absolute names of the files that git tracks, and of the folders above them.
+func trackedNames(ctx context.Context, root string) map[string]bool {
+	tracked := map[string]bool{root: true}
+	repo, err := git.Open(ctx, root)
+	if err != nil {
+		return tracked // without git, the ignore rules decide alone
+	}
+	files, _ := repo.Tracked(ctx)
+	for _, file := range files {
+		for name := filepath.Join(root, filepath.FromSlash(file)); !tracked[name]; name = filepath.Dir(name) {
+			tracked[name] = true
 		}
-		return tracked
-	})
-	return corpus.Source{Name: f.Name, FS: os.DirFS(f.Root), Dir: f.Dir(), Tracked: func(file string) bool { return tracked()[file] }}
+	}
+	return tracked
 }
 
 // CheckOutput refuses an output folder that is, or holds, any of the docs.
 func (p *Project) CheckOutput(output string) error {
+	if info, err := os.Stat(output); output == "" || err == nil && !info.IsDir() {
+		return diag.Problem{Cause: fmt.Sprintf("the output, %q, is not a folder", output), Fix: "give -o a folder of its own"}
+	}
 	resolved, err := resolve(output)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", output, err)
 	}
-	refusal := diag.Problem{File: output, Cause: "the site would be written over the docs", Fix: "give -o a folder of its own"}
 	_, err = os.Stat(filepath.Join(resolved, corpus.ManifestName))
 	isSite := err == nil
 	for _, folder := range p.Folders {
 		if within(resolved, folder.Path) || within(folder.Path, resolved) && !isSite && holdsDocuments(resolved) {
-			return refusal
+			return diag.Problem{File: output, Cause: "the site would be written over the docs", Fix: "give -o a folder of its own"}
 		}
 	}
 	return nil

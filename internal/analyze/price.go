@@ -107,10 +107,11 @@ func evaluate(r *report.Report, part *report.Partition, depth Depth) error {
 	if err == nil {
 		part.Result, err = depth(c)
 	}
-	if err != nil && len(part.Values) > 0 {
+	switch {
+	case err == nil:
+		return nil
+	case len(part.Values) > 0:
 		return fmt.Errorf("overrides for %s: %w", part.ID, format.Suggest(err))
-	} else if err != nil {
-		return format.Suggest(err)
 	}
-	return nil
+	return format.Suggest(err)
 }

@@ -9,9 +9,10 @@ import (
 
 // Settings are all that a user can say about an analysis. The tags describe
 // each once, for the config file, the flags, the JSON Schema and the manual:
-// json is the key, path marks a file name, and min, max and choices bound the value.
+// json is the key, and min, max and choices bound the value. path marks a file
+// name: "inside" if the config must keep it within its checkout, and "page" if it must also be a document.
 type Settings struct {
-	Dirs    []string     `json:"dirs" path:"" help:"The docs folders, when the command names none."`
+	Dirs    []string     `json:"dirs" path:"inside" help:"The docs folders, when the command names none."`
 	Include corpus.Globs `json:"include" help:"Count only the documents that match one of these globs."`
 	Exclude corpus.Globs `json:"exclude" help:"Leave out the documents that match one of these globs."`
 	Drafts  bool         `json:"drafts" help:"Count drafts too."`
@@ -20,7 +21,7 @@ type Settings struct {
 	Core corpus.Globs `json:"core" help:"The documents that hybrid-core always loads."`
 
 	Counting    string `json:"counting" choices:"auto,estimate,vocab,api" help:"How to count Claude's tokens. Only api sends text anywhere."`
-	SavedCounts string `json:"saved_counts" path:"" help:"The file that keeps counts from the API. Commit it."`
+	SavedCounts string `json:"saved_counts" path:"inside" help:"The file that keeps counts from the API. Commit it."`
 
 	Scenario   report.Values            `json:"-"` // its keys stand at the top level
 	Overrides  map[string]report.Values `json:"overrides" help:"Scenario values for single partitions, by partition id."`
@@ -31,7 +32,7 @@ type Settings struct {
 
 	Title         string   `json:"title" help:"The site's title."`
 	Intro         string   `json:"intro" help:"Markdown for the overview, below the verdict."`
-	Pages         []string `json:"pages" path:"" help:"Markdown files to publish as pages of the site."`
+	Pages         []string `json:"pages" path:"page" help:"Markdown files to publish as pages of the site."`
 	MaxPages      int      `json:"max_pages" min:"1" max:"1000" help:"How many partitions get a page. All are in the data."`
 	HideFileNames bool     `json:"hide_file_names" help:"Publish no file name, title or heading."`
 
@@ -59,7 +60,7 @@ type PlanSettings struct {
 
 // LayoutSettings shape the cache layout.
 type LayoutSettings struct {
-	File                string `json:"file" path:"" help:"The file that keeps the layout. Commit it."`
+	File                string `json:"file" path:"inside" help:"The file that keeps the layout. Commit it."`
 	ReservedBreakpoints int    `json:"reserved_breakpoints" max:"3" help:"How many of the four breakpoints to leave for your own use."`
 }
 

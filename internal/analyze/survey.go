@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
@@ -33,10 +34,21 @@ func (p *Project) Survey(ctx context.Context, sketches bool) (*Survey, error) {
 	}
 	p.warn(s.Corpus.Warnings...)
 	p.warn(s.Set.Warnings...)
+	p.warnOfIdleGlobs(s)
 	if n := len(s.Corpus.Warnings); p.Strict && n > 0 {
 		return nil, diag.Problem{Cause: "strict mode allows no warning, and the documents have " + format.Int(n), Fix: "mend them, or turn strict off"}
 	}
 	return s, nil
+}
+
+// warnOfIdleGlobs names the globs that match nothing, since a mistyped exclude publishes what it was meant to hide.
+func (p *Project) warnOfIdleGlobs(s *Survey) {
+	for _, glob := range slices.Concat(p.Include, p.Exclude, p.Core) {
+		if !s.Mentions(glob) {
+			p.warn(diag.Problem{Cause: fmt.Sprintf("glob %q matches no document", glob),
+				Fix: "paths start below the docs folder, as ctxcost scan --files lists them"})
+		}
+	}
 }
 
 // Sources present the work tree's folders to the scanner.
@@ -64,7 +76,7 @@ func (p *Project) nothingToCount(skipped []corpus.Skip) error {
 	for _, skip := range skipped {
 		if corpus.IsDocument(skip.Path) {
 			problem.Cause = fmt.Sprintf("no documents left to count: all were skipped, such as %s (%s)", skip.Path, skip.Why())
-			problem.Fix = "check --include, --exclude and --drafts"
+			problem.Fix = "check .gitignore, --include, --exclude and --drafts"
 			break
 		}
 	}
@@ -92,7 +104,8 @@ func (p *Project) files(s *Survey) []report.File {
 	files := make([]report.File, len(s.Documents))
 	for i := range s.Documents {
 		doc := &s.Documents[i]
-		files[i] = report.File{Path: doc.Path, Bytes: doc.Bytes, Tokens: doc.Plain[p.Tokenizer].Tokens, Hash: hex.EncodeToString(doc.Hash[:8])}
+		files[i] = report.File{Path: doc.Path, Bytes: doc.Bytes, Tokens: doc.Plain[p.Tokenizer].Tokens,
+			Hash: hex.EncodeToString(doc.Hash[:8])}
 	}
 	return files
 }

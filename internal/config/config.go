@@ -20,7 +20,7 @@ const FileName = "ctxcost.yaml"
 type Config struct {
 	Schema int `json:"schema" min:"1" help:"The version of this format, which is 1."`
 	analyze.Settings
-	Output  string  `json:"output" path:"" help:"The folder to write the site to."`
+	Output  string  `json:"output" path:"inside" short:"o" help:"The folder to write the site to."`
 	Comment Comment `json:"comment" help:"When a pull request gets a comment. Both amounts must be reached, or a line crossed."`
 
 	File string `json:"-"` // the config file that was read; "" if none
@@ -64,7 +64,7 @@ func find(dirs []string) string {
 		}
 		for root := analyze.CheckoutRoot(dir); ; dir = filepath.Dir(dir) {
 			for _, name := range []string{FileName, "ctxcost.yml"} {
-				if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+				if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
 					return nearest(filepath.Join(dir, name))
 				}
 			}

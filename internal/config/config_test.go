@@ -1,8 +1,10 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -100,9 +102,11 @@ var badConfigs = map[string]string{
 	"plan:\n\tmax_prefixes: 2":                   ":2: is not valid YAML",
 	"model:claude":                               "with a space after the colon",
 	"later: key\nschema: 2":                      ":2: schema 2 is from a later ctxcost",
+	"overrides: {all: {corpus_tokens: 5}}":       ":1: corpus_tokens is measured",
+	"output: ~/site":                             ":1: output: only a shell reads ~",
 	"overrides: {all: {title: x}}":               `unknown key "title"`,
 	"title: a\nmodels:\n  mine: {input: 2}\n":    ":3: ",
-	strings.Repeat("#", MaxFileBytes+1):          "over the limit",
+	strings.Repeat("#", maxFileBytes+1):          "over the limit",
 	"partitions: &a {x: *a}":                     "ctxcost.yaml:1:",
 }
 
@@ -115,12 +119,41 @@ func TestErrorsNameLineAndFix(t *testing.T) {
 	}
 }
 
-func TestAliasesAreBounded(t *testing.T) {
-	text := "exclude: &globs [" + strings.Repeat("a,", 2000) + "]\npartitions:\n"
-	for i := range 600 {
-		text += fmt.Sprintf("  p%d: {tags: *globs}\n", i)
+func TestAConfigStaysInItsCheckout(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{"private.md": "", "repo/.git/x.md": "", "repo/.env": "", "repo/about.md": ""})
+	t.Chdir(filepath.Join(dir, "repo"))
+	for link, target := range map[string]string{"up": "..", "env.md": ".env", "nowhere": "../new"} {
+		require.NoError(t, os.Symlink(target, link))
 	}
-	require.ErrorContains(t, new(Default()).parse([]byte(text)), "aliases expand past")
+	for text, want := range map[string]string{
+		"pages: ../private.md":      "outside the work tree",
+		"pages: up/private.md":      "outside the work tree",
+		"pages: .git/x.md":          "outside the work tree",
+		"pages: .env":               "is not a document",
+		"pages: env.md":             "is not a document",
+		"dirs: [., ..]":             "outside the work tree",
+		"output: .git/hooks":        "outside the work tree",
+		"layout: {file: up/a.json}": "outside the work tree",
+		"saved_counts: nowhere":     "is a link to nothing",
+	} {
+		testkit.Write(t, ".", map[string]string{FileName: text})
+		_, err := load(t)
+		require.ErrorContains(t, err, FileName+":1: ", text)
+		require.ErrorContains(t, err, want, text)
+	}
+	testkit.Write(t, ".", map[string]string{FileName: "pages: about.md\noutput: new/site\naudit: {logs: ../logs}"})
+	c, err := load(t, "--output", "../site")
+	require.NoError(t, err)
+	assert.Equal(t, "../site", c.Output)
+}
+
+func TestAliasesAreBounded(t *testing.T) {
+	var text bytes.Buffer
+	text.WriteString("exclude: &globs [" + strings.Repeat("a,", 2000) + "]\npartitions:\n")
+	for i := range 600 {
+		fmt.Fprintf(&text, "  p%d: {tags: *globs}\n", i)
+	}
+	require.ErrorContains(t, new(Default()).parse(text.Bytes()), "aliases expand past")
 }
 
 func TestEveryKeyIsDescribed(t *testing.T) {

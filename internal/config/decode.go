@@ -25,9 +25,16 @@ const maxValues = 1_000_000
 // suggest a key or check a range, and flags need all of that too.
 type decoder struct {
 	config    *Config
+	dir       string // of the config file; "" for flags, which may name any file
 	values    int
-	overrides []*yaml.Node    // the ids under models, for the line of an error
-	models    [][2]*yaml.Node // keys and values that name a model, checked once the user's own are known
+	overrides []*yaml.Node // the ids under models, for the line of an error
+	models    []modelName  // checked once the user's own models are known
+}
+
+// A modelName is a scenario value that names a model.
+type modelName struct {
+	key, id string
+	line    int
 }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, k key) error {
@@ -37,7 +44,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, k key) error {
 	switch kind := into.Kind(); {
 	case node.Kind == yaml.AliasNode:
 		return d.decode(node.Alias, into, k)
-	case node.ShortTag() == "!!null":
+	case isNull(node):
 		return nil // a key with no value keeps its default
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
@@ -49,12 +56,17 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, k key) error {
 	case node.Kind != yaml.ScalarNode:
 		return diag.Problem{Line: node.Line, Cause: k.name + " takes a single value", Fix: "write it on the key's line"}
 	}
-	return at(node, k.name, setScalar(node.Value, into, k))
+	err := setScalar(node.Value, into, k)
+	if err == nil && d.dir != "" {
+		err = checkPath(d.dir, node.Value, k)
+	}
+	return at(node, k.name, err)
 }
 
 func (d *decoder) mapping(node *yaml.Node, into reflect.Value, k key) error {
 	if node.Kind != yaml.MappingNode {
-		return diag.Problem{Line: node.Line, Cause: k.name + " takes keys with values", Fix: `write "key: value" lines, with a space after the colon`}
+		return diag.Problem{Line: node.Line, Cause: k.name + " takes keys with values",
+			Fix: `write "key: value" lines, with a space after the colon`}
 	}
 	if into.Kind() == reflect.Map && into.IsNil() {
 		into.Set(reflect.MakeMap(into.Type()))
@@ -78,6 +90,9 @@ func (d *decoder) mapping(node *yaml.Node, into reflect.Value, k key) error {
 
 func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) error {
 	if into.Type() == valuesType {
+		if name.Value == "corpus_tokens" {
+			return diag.Problem{Line: name.Line, Cause: "corpus_tokens is measured from the docs", Fix: "remove it"}
+		}
 		return d.scenarioValue(name, value, into.Interface().(report.Values), nil)
 	}
 	if into.Kind() == reflect.Map {
@@ -121,7 +136,7 @@ func (d *decoder) scenarioValue(name, value *yaml.Node, into report.Values, othe
 	}
 	into[field.Key] = strings.Join(texts, ",")
 	if field.Kind == calc.ID {
-		d.models = append(d.models, [2]*yaml.Node{name, {Value: texts[0], Line: value.Line}})
+		d.models = append(d.models, modelName{key: field.Key, id: strings.TrimSpace(texts[0]), line: value.Line})
 	}
 	return at(value, field.Key, format.SetField(new(calc.DefaultScenario()), field.Key, into[field.Key]))
 }
@@ -130,7 +145,8 @@ func (d *decoder) scenarioValue(name, value *yaml.Node, into report.Values, othe
 func (d *decoder) list(node *yaml.Node, into reflect.Value, k key) error {
 	items := []*yaml.Node{node}
 	if node.Kind == yaml.SequenceNode {
-		items = node.Content
+		items = slices.DeleteFunc(slices.Clone(node.Content), isNull) // a dash with nothing after it
+		d.values += len(node.Content) - len(items)
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
@@ -160,18 +176,19 @@ func (d *decoder) checkModels() error {
 		}
 		return at(place, "models", err)
 	}
-	for _, pair := range d.models {
-		name, id := pair[0].Value, strings.TrimSpace(pair[1].Value)
-		if _, err := prices.Model(id); err == nil && name == "model" {
+	for _, m := range d.models {
+		if _, err := prices.Model(m.id); err == nil && m.key == "model" {
 			continue // it may be an alias
 		}
-		if known := prices.IDs(name); !slices.Contains(known, id) {
-			return diag.Problem{Line: pair[1].Line, Cause: fmt.Sprintf("unknown %s %q", name, id),
-				Fix: cmp.Or(diag.DidYouMean(id, known), "ctxcost models lists them")}
+		if known := prices.IDs(m.key); !slices.Contains(known, m.id) {
+			return diag.Problem{Line: m.line, Cause: fmt.Sprintf("unknown %s %q", m.key, m.id),
+				Fix: cmp.Or(diag.DidYouMean(m.id, known), "ctxcost models lists them")}
 		}
 	}
 	return nil
 }
+
+func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 func unknownKey(name *yaml.Node, known []string) error {
 	return diag.Problem{Line: name.Line, Cause: fmt.Sprintf("unknown key %q", name.Value),

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -16,19 +17,24 @@ import (
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
-// MaxFileBytes is the limit on a config file.
-const MaxFileBytes = 4 << 20
+const maxFileBytes = 4 << 20
 
 // read lays the config file over c. Its paths start at its own folder, and so do the defaults.
 func (c *Config) read() error {
-	if info, err := os.Stat(c.File); err == nil && info.Size() > MaxFileBytes {
-		return diag.Problem{File: c.File, Cause: fmt.Sprintf("is over the limit of %d MiB", MaxFileBytes>>20), Fix: "check that it is the config file"}
-	}
-	text, err := textfile.Read(c.File)
+	file, err := os.Open(c.File)
 	if err != nil {
 		return fmt.Errorf("config: %w", err)
 	}
-	if err := c.parse(text); err != nil {
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return fmt.Errorf("config: %w", err)
+	}
+	if len(raw) > maxFileBytes {
+		return diag.Problem{File: c.File, Cause: fmt.Sprintf("is over the limit of %d MiB", maxFileBytes>>20),
+			Fix: "check that it is the config file"}
+	}
+	if err := c.parse(textfile.Decode(nil, raw)); err != nil {
 		problem, _ := errors.AsType[diag.Problem](err)
 		problem.File = c.File
 		return problem
@@ -41,13 +47,14 @@ func (c *Config) read() error {
 func (c *Config) parse(text []byte) error {
 	var documents []yaml.Node
 	if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
-		problem := diag.Problem{Cause: "is not valid YAML: " + err.Error(), Fix: "indent with spaces, and quote a value that holds a colon or starts with *"}
+		problem := diag.Problem{Cause: "is not valid YAML: " + err.Error(),
+			Fix: "indent with spaces, and quote a value that holds a colon or starts with *"}
 		if loadErr, ok := errors.AsType[*yaml.LoadError](err); ok {
 			problem.Line, problem.Cause = loadErr.Mark.Line, "is not valid YAML: "+loadErr.Message
 		}
 		return problem
 	}
-	d := decoder{config: c}
+	d := decoder{config: c, dir: filepath.Dir(c.File)}
 	for _, document := range documents {
 		for _, root := range document.Content {
 			if err := checkSchema(root); err != nil {
@@ -72,24 +79,4 @@ func checkSchema(root *yaml.Node) error {
 		}
 	}
 	return nil
-}
-
-func anchorPaths(settings reflect.Value, dir string) {
-	anchor := func(name reflect.Value) {
-		if name.String() != "" && !filepath.IsAbs(name.String()) {
-			name.SetString(filepath.Join(dir, name.String()))
-		}
-	}
-	for _, k := range keysOf(settings.Type()) {
-		switch value := settings.FieldByIndex(k.Index); {
-		case value.Kind() == reflect.Struct:
-			anchorPaths(value, dir)
-		case k.isPath() && value.Kind() == reflect.Slice:
-			for _, name := range value.Seq2() {
-				anchor(name)
-			}
-		case k.isPath():
-			anchor(value)
-		}
-	}
 }

@@ -56,7 +56,7 @@ func AddFlags(flags *pflag.FlagSet, keys ...string) {
 			preset = preset.FieldByIndex(k.Index)
 		}
 		value.typeName, value.isList, value.choices = typeName(k), k.Type.Kind() == reflect.Slice, k.choices()
-		flag := flags.VarPF(value, flagName(k.name), map[string]string{"output": "o"}[k.name], k.help())
+		flag := flags.VarPF(value, flagName(k.name), k.Tag.Get("short"), k.help())
 		if !preset.IsZero() {
 			flag.DefValue = fmt.Sprint(preset)
 		}

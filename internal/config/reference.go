@@ -35,7 +35,10 @@ func addKeys(t *table.Table, prefix string, settings reflect.Value) {
 			help += " One of " + strings.Join(choices, ", ") + "."
 		}
 		t.Add(table.Text(prefix+k.name), table.Text(preset), table.Text(help))
-		inner := prefix + k.name + map[bool]string{false: ".", true: ".NAME."}[value.Kind() == reflect.Map]
+		inner := prefix + k.name + "."
+		if value.Kind() == reflect.Map {
+			inner += "NAME."
+		}
 		if value.Kind() == reflect.Map || value.Kind() == reflect.Pointer {
 			value = reflect.Zero(k.Type.Elem())
 		}

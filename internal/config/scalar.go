@@ -36,8 +36,11 @@ func setScalar(text string, into reflect.Value, k key) error {
 
 func setNumber(text string, into reflect.Value, k key) error {
 	x, err := format.ParseNumber(text)
-	if decimal, notDecimal := strconv.ParseFloat(text, 64); err != nil && notDecimal == nil && into.CanFloat() && !strings.HasSuffix(text, "0") {
-		x, err = decimal, nil // a price such as 3.125, which is no round number of thousands
+	if err != nil && into.CanFloat() && !strings.HasSuffix(text, "0") {
+		// 3.125 is a price: thousands would be a round number.
+		if price, parseErr := strconv.ParseFloat(text, 64); parseErr == nil {
+			x, err = price, nil
+		}
 	}
 	if err != nil {
 		return err

@@ -64,7 +64,10 @@ func schemaOf(preset reflect.Value, k key) object {
 }
 
 func numberSchema(whole bool, low, high float64) object {
-	kind := map[bool]string{false: "number", true: "integer"}[whole]
+	kind := "number"
+	if whole {
+		kind = "integer"
+	}
 	return object{"type": []string{kind, "string"}, "minimum": low, "maximum": high, "pattern": numberPattern}
 }
 

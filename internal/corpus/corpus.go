@@ -93,8 +93,8 @@ const ManifestName = "ctxcost-manifest.json"
 
 // The limits are far above real docs. Past one, a scan fails rather than give a total that is too small.
 const (
-	MaxFiles            = 1_000_000
-	MaxFileBytes        = 64 << 20
-	MaxFrontMatterBytes = 1 << 20
-	MaxTagsPerFile      = 1000
+	maxFiles            = 1_000_000
+	maxFileBytes        = 64 << 20
+	maxFrontMatterBytes = 1 << 20
+	maxTagsPerFile      = 1000
 )

@@ -1,11 +1,10 @@
 package corpus
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -20,90 +19,43 @@ type FrontMatter struct {
 	Draft    bool
 }
 
-// A header is the front matter's text, and how to read it.
-type header struct {
-	text  []byte
-	start int // offset of text in the document
-	end   int // offset of the body
-	parse func([]byte) (fields, error)
+// SplitFrontMatter parts what a text says of itself from its body. Front matter past a limit says nothing.
+func SplitFrontMatter(text []byte) (front FrontMatter, body []byte) {
+	h, _ := findHeader(text)
+	front, _, _ = parseFrontMatter(&Document{}, text)
+	return front, text[h.end:]
 }
 
-// findHeader looks only at the top of a text: rules further down are not front matter.
-func findHeader(text []byte) (header, bool) {
-	rest := bytes.TrimLeft(text, " \t\n")
-	start := len(text) - len(rest)
-	if inner, ok := bytes.CutPrefix(rest, []byte("{")); ok && bytes.HasPrefix(bytes.TrimLeft(inner, " \t\n"), []byte(`"`)) {
-		end := start + jsonLength(rest)
-		return header{text: text[start:end], start: start, end: end, parse: parseJSON}, true
-	}
-	first, rest, _ := bytes.Cut(rest, []byte("\n"))
-	fence := string(bytes.TrimSpace(first[:min(len(first), 80)]))
-	parse, ok := map[string]func([]byte) (fields, error){"---": parseYAML, "+++": parseTOML}[fence]
-	if !ok {
-		return header{}, false
-	}
-	start = len(text) - len(rest)
-	end := start
-	for line := range bytes.Lines(rest) {
-		if closing := bytes.TrimRight(line, " \t\n"); string(closing) == fence || fence == "---" && string(closing) == "..." {
-			return header{text: text[start:end], start: start, end: end + len(line), parse: parse}, true
-		}
-		end += len(line)
-	}
-	// Never closed: the first paragraph is read, so that a draft is still a draft.
-	paragraph, _, _ := bytes.Cut(rest, []byte("\n\n"))
-	return header{text: paragraph, start: start, parse: parse}, !bytes.HasPrefix(rest, []byte("\n"))
-}
-
-func parseFrontMatter(path string, text []byte) (FrontMatter, []diag.Problem, error) {
+// parseFrontMatter reads the top of a document's text. Only a limit is an error; what is merely invalid is a warning.
+func parseFrontMatter(doc *Document, text []byte) (FrontMatter, []diag.Problem, error) {
 	h, ok := findHeader(text)
 	if !ok {
 		return FrontMatter{}, nil, nil
 	}
-	if len(h.text) > MaxFrontMatterBytes {
-		return FrontMatter{}, nil, diag.Problem{File: path, Line: 1,
-			Cause: fmt.Sprintf("front matter is over the limit of %d MiB", MaxFrontMatterBytes>>20), Fix: "shorten it, or leave the file out with --exclude"}
+	overLimit := diag.Problem{File: doc.Path, Line: 1, Fix: "shorten it, or leave the file out with --exclude"}
+	if len(h.text) > maxFrontMatterBytes {
+		overLimit.Cause = fmt.Sprintf("front matter is over the limit of %d MiB", maxFrontMatterBytes>>20)
+		return FrontMatter{}, nil, overLimit
 	}
 	var warnings []diag.Problem
 	values, err := h.parse(h.text)
-	if err != nil {
+	switch {
+	case err != nil:
 		problem := describe(err, h.text)
-		problem.File, problem.Line = path, problem.Line+lineAt(text, h.start)-1
+		problem.File, problem.Line = doc.Path, problem.Line+lineAt(text, h.start)-1
 		warnings, values = append(warnings, problem), h.salvage()
-	} else if h.end == 0 && len(values) > 0 {
-		warnings = append(warnings, diag.Problem{File: path, Line: 1, Cause: "front matter is never closed", Fix: "repeat its first line below it"})
+	case values == nil: // YAML takes "draft:true" for prose
+		values = h.draftMarks()
+	case h.end == 0 && len(values) > 0:
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: 1,
+			Cause: "front matter is never closed", Fix: "repeat its first line below it"})
 	}
-	front := values.frontMatter(strings.Contains("/"+path, "/_posts/"))
-	if len(front.Tags) > MaxTagsPerFile {
-		return FrontMatter{}, nil, diag.Problem{File: path, Line: 1,
-			Cause: fmt.Sprintf("has more than %d tags", MaxTagsPerFile), Fix: "remove some, or leave the file out with --exclude"}
+	front := values.frontMatter(strings.Contains("/"+doc.File, "/_posts/"))
+	if len(front.Tags) > maxTagsPerFile {
+		overLimit.Cause = fmt.Sprintf("has more than %d tags", maxTagsPerFile)
+		return FrontMatter{}, nil, overLimit
 	}
 	return front, warnings, nil
-}
-
-// salvage reads a broken header one key at a time, so that a stray colon in the title does not publish a draft.
-func (h header) salvage() fields {
-	const mostEntries = 1000
-	var entries [][]byte
-	for line := range bytes.Lines(h.text) {
-		// JSON's "key": value lines are YAML too, once they stand alone.
-		if trimmed := bytes.Trim(line, "{ \t,\n"); h.text[0] == '{' {
-			entries = append(entries, trimmed)
-		} else if len(entries) > 0 && strings.ContainsRune(" \t\n-]#", rune(line[0])) {
-			entries[len(entries)-1] = append(entries[len(entries)-1], line...)
-		} else {
-			entries = append(entries, bytes.Clone(line))
-		}
-	}
-	values := fields{}
-	for _, entry := range entries[:min(len(entries), mostEntries)] {
-		parsed, err := h.parse(entry)
-		if err != nil {
-			parsed, _ = parseYAML(entry) // what stays broken is already reported
-		}
-		maps.Copy(values, parsed)
-	}
-	return values
 }
 
 // fields are a header's values by lower-case key, as strings, bools, numbers, lists and maps.
@@ -112,15 +64,24 @@ type fields map[string]any
 var (
 	tagKeys      = []string{"tags", "tag", "categories", "category"}
 	languageKeys = []string{"lang", "language", "locale"}
-	usedKeys     = slices.Concat(tagKeys, languageKeys, []string{"title", "draft", "published", "taxonomies"})
+	draftKeys    = []string{"draft", "isdraft", "published", "publish", "status"}
+	usedKeys     = slices.Concat(tagKeys, languageKeys, draftKeys, []string{"title", "taxonomies"})
 )
 
+func (f fields) isDraft() bool {
+	says := func(key string, words ...string) bool { return slices.Contains(words, bareWord(scalar(f[key]))) }
+	yes, no := []string{"true", "yes", "y", "on", "1"}, []string{"false", "no", "n", "off", "0"}
+	return says("draft", yes...) || says("isdraft", yes...) || says("status", "draft") ||
+		says("published", no...) || says("publish", no...)
+}
+
+// bareWord is text in lower case, without the spaces, quotes and commas around it.
+func bareWord(text string) string {
+	return strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+}
+
 func (f fields) frontMatter(isJekyllPost bool) FrontMatter {
-	front := FrontMatter{
-		Title: scalar(f["title"]),
-		Draft: slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(scalar(f["draft"]))) ||
-			slices.Contains([]string{"false", "no", "off"}, strings.ToLower(scalar(f["published"]))),
-	}
+	front := FrontMatter{Title: scalar(f["title"]), Draft: f.isDraft()}
 	for _, key := range languageKeys {
 		if front.Language == "" {
 			front.Language = scalar(f[key])

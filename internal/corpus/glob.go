@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -18,7 +19,7 @@ func (g Globs) Validate() error {
 	for _, glob := range g {
 		switch {
 		case strings.HasPrefix(glob, "!"):
-			return fmt.Errorf("glob %q is negated; list it under exclude, without the !", glob)
+			return fmt.Errorf("glob %q is negated; drop the ! and list it under exclude", glob)
 		case glob == "" || !doublestar.ValidatePattern(glob):
 			return fmt.Errorf(`glob %q is malformed; close each [ and {, or escape it with \`, glob)
 		}
@@ -39,4 +40,14 @@ func (g Globs) Match(path string) (glob string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// Mentions reports whether a glob matches anything that the scan met, counted or skipped.
+func (c *Corpus) Mentions(glob string) bool {
+	matches := func(path string) bool {
+		_, ok := Globs{glob}.Match(strings.TrimSuffix(path, "/"))
+		return ok
+	}
+	return slices.ContainsFunc(c.Skipped, func(skip Skip) bool { return matches(skip.Path) }) ||
+		slices.ContainsFunc(c.Documents, func(doc Document) bool { return matches(doc.Path) })
 }

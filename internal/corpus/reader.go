@@ -42,12 +42,12 @@ func (r *Reader) read(doc *Document) (text []byte, warnings []diag.Problem, err 
 	}
 	defer file.Close()
 	r.raw.Reset()
-	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
+	if _, err := r.raw.ReadFrom(io.LimitReader(file, maxFileBytes+1)); err != nil {
 		return nil, nil, unreadable(doc.Path, err)
 	}
-	if r.raw.Len() > MaxFileBytes {
+	if r.raw.Len() > maxFileBytes {
 		return nil, nil, diag.Problem{File: doc.Path,
-			Cause: fmt.Sprintf("is over the limit of %d MiB a file", MaxFileBytes>>20), Fix: "split it, or leave it out with --exclude"}
+			Cause: fmt.Sprintf("is over the limit of %d MiB a file", maxFileBytes>>20), Fix: "split it, or leave it out with --exclude"}
 	}
 	r.text = textfile.Decode(r.text[:0], r.raw.Bytes())
 	text = r.text

@@ -86,7 +86,7 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 	if err != nil {
 		return nil, err
 	}
-	front, problems, err := parseFrontMatter(doc.Path, text)
+	front, problems, err := parseFrontMatter(doc, text)
 	if doc.FrontMatter = front; err != nil || doc.Draft && !m.options.Drafts {
 		return nil, err // a draft's text goes no further, least of all to a counting API
 	}

@@ -92,6 +92,11 @@ func TestWhatIsCounted(t *testing.T) {
 			files: map[string]string{".gitignore": "dist/", "dist/docs/a.md": ""}, dir: "dist/docs",
 			want: map[string]string{"a.md": "counted"},
 		},
+		"a checkout within a checkout": {
+			files: map[string]string{".gitignore": "*.txt", "sub/.git/info/exclude": "mine.md", "sub/a.txt": "", "sub/mine.md": "", "z.txt": ""}, dir: ".",
+			want: map[string]string{"sub/.git/": "tooling folder", "sub/a.txt": "counted",
+				"sub/mine.md": "ignored by sub/.git/info/exclude:1", "z.txt": "ignored by .gitignore:1"},
+		},
 		"tooling and sites": {
 			files: map[string]string{"a.md": "", ".git/x.md": "", "web/node_modules/y.md": "", "out/z.md": "", "out/" + corpus.ManifestName: "",
 				".gitignore": "built", "built/" + corpus.ManifestName: ""}, dir: ".",
@@ -126,6 +131,17 @@ func TestTrackedFilesAreNotIgnored(t *testing.T) {
 	}, corpus.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"gen/kept.md": "counted", "gen/new.md": "ignored by .gitignore:1"}, outcome(c))
+}
+
+func TestRulesComeOnlyFromRegularFiles(t *testing.T) {
+	fsys := tree(map[string]string{".gitignore": "*", "a.md": ""})
+	fsys[".gitignore"].Mode = fs.ModeNamedPipe // a real one would never end
+	assert.Equal(t, map[string]string{"a.md": "counted"}, outcome(scan(t, fsys, ".", corpus.Options{})))
+}
+
+func TestAJekyllPostIsOneFromAnyFolder(t *testing.T) {
+	c := scan(t, tree(map[string]string{"_posts/a.md": "---\ntags: a b\n---\n"}), "_posts", corpus.Options{})
+	assert.Equal(t, []string{"a", "b"}, c.Documents[0].Tags)
 }
 
 func TestALargeIgnoredFolderIsListedAsOne(t *testing.T) {
@@ -212,7 +228,7 @@ func TestWhatCannotBeCountedIsAnError(t *testing.T) {
 	for want, fsys := range map[string]fs.FS{
 		"private/b.md: cannot be read: permission denied": lockedFS{two, "private/b.md"},
 		"private: cannot be read: permission denied":      lockedFS{two, "private"},
-		"big.md: is over the limit of 64 MiB":             fstest.MapFS{"big.md": {Data: make([]byte, corpus.MaxFileBytes+1)}},
+		"big.md: is over the limit of 64 MiB":             fstest.MapFS{"big.md": {Data: make([]byte, 64<<20+1)}},
 		"a.md:1: front matter is over the limit":          tree(map[string]string{"a.md": "---\n" + strings.Repeat("# padding\n", 110_000) + "---\n"}),
 		"different Unicode forms":                         tree(map[string]string{"e\u0301.md": "", "\u00e9.md": ""}),
 	} {

@@ -21,10 +21,8 @@ func Sections(source []byte) []Section {
 	if h, ok := findHeader(source); ok {
 		body = h.end // or its closing rule would underline a heading
 	}
-	// Headings are blocks, so the inline parsers, most of the cost, are left out.
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	sections := []Section{{Line: 1, End: len(source)}}
-	for node := blocks.Parse(text.NewReader(source[body:])).FirstChild(); node != nil; node = node.NextSibling() {
+	for node := newBlockParser().Parse(text.NewReader(source[body:])).FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() != ast.KindHeading || node.Lines().Len() == 0 {
 			continue
 		}
@@ -41,4 +39,28 @@ func Sections(source []byte) []Section {
 		return sections[1:]
 	}
 	return sections
+}
+
+// newBlockParser leaves out the inline parsers, which are most of the cost and find no heading.
+func newBlockParser() parser.Parser {
+	parsers := parser.DefaultBlockParsers()
+	for i := range parsers {
+		parsers[i].Value = shallow{parsers[i].Value.(parser.BlockParser)}
+	}
+	return parser.NewParser(parser.WithBlockParsers(parsers...))
+}
+
+// A shallow parser opens no block deep within others, since goldmark takes time quadratic in the nesting.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	const deepest = 40
+	depth := 0
+	for node := parent; node != nil; node = node.Parent() {
+		depth++
+	}
+	if depth > deepest && parent.Kind() != ast.KindList { // a list must get its item
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, context)
 }

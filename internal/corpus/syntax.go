@@ -28,6 +28,13 @@ func parseYAML(text []byte) (fields, error) {
 	for pair := range slices.Chunk(document.Content[0].Content, 2) {
 		if key := strings.ToLower(pair[0].Value); slices.Contains(usedKeys, key) {
 			values[key] = yamlValue(pair[1], &budget)
+		} else if key == "<<" {
+			merged, _ := yamlValue(pair[1], &budget).(map[string]any)
+			for key, value := range lowerKeys(merged) {
+				if _, own := values[key]; !own {
+					values[key] = value
+				}
+			}
 		}
 	}
 	if budget < 0 {
@@ -37,7 +44,7 @@ func parseYAML(text []byte) (fields, error) {
 }
 
 // maxYAMLValues bounds what aliases can make of a small header.
-const maxYAMLValues = 10 * MaxTagsPerFile
+const maxYAMLValues = 10 * maxTagsPerFile
 
 func yamlValue(node *yaml.Node, budget *int) any {
 	if *budget--; *budget < 0 {
@@ -64,7 +71,16 @@ func yamlValue(node *yaml.Node, budget *int) any {
 	return node.Value
 }
 
-func parseTOML(text []byte) (fields, error) { return parseWith(toml.Unmarshal, text) }
+// maxTOMLKeys is there because the parser takes time quadratic in the keys of a table.
+const maxTOMLKeys = 10_000
+
+func parseTOML(text []byte) (fields, error) {
+	if bytes.Count(text, []byte("="))+bytes.Count(text, []byte("]")) > maxTOMLKeys {
+		return nil, errors.New("it has too many keys")
+	}
+	return parseWith(toml.Unmarshal, text)
+}
+
 func parseJSON(text []byte) (fields, error) { return parseWith(json.Unmarshal, text) }
 
 func parseWith(unmarshal func([]byte, any) error, text []byte) (fields, error) {
@@ -72,11 +88,15 @@ func parseWith(unmarshal func([]byte, any) error, text []byte) (fields, error) {
 	if err := unmarshal(text, &decoded); err != nil {
 		return nil, err
 	}
+	return lowerKeys(decoded), nil
+}
+
+func lowerKeys(decoded map[string]any) fields {
 	values := fields{}
 	for _, key := range slices.Sorted(maps.Keys(decoded)) { // sorted, in case two keys differ only in case
 		values[strings.ToLower(key)] = decoded[key]
 	}
-	return values, nil
+	return values
 }
 
 // jsonLength is that of the JSON object that starts text or, if it is broken, of its first paragraph.
@@ -99,5 +119,6 @@ func describe(err error, header []byte) diag.Problem {
 	} else if jsonErr, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line = lineAt(header, min(int(jsonErr.Offset), len(header)))
 	}
-	return diag.Problem{Line: line, Cause: "front matter is invalid (" + cause + ")", Fix: "mend that line; a value with a colon in it needs quotes"}
+	return diag.Problem{Line: line, Cause: "front matter is invalid (" + cause + ")",
+		Fix: "mend that line; a value with a colon in it needs quotes"}
 }

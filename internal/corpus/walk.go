@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
 // Extensions are those of the files that count as documents, in any letter case.
@@ -24,6 +23,9 @@ var Extensions = []string{".md", ".mdx", ".markdown", ".txt"}
 func IsDocument(name string) bool {
 	return slices.Contains(Extensions, strings.ToLower(path.Ext(name)))
 }
+
+// IsTooling reports whether a folder's name shows that it never holds a team's docs.
+func IsTooling(name string) bool { return name == ".git" || name == "node_modules" }
 
 // PathOf is the reported path of a file in the source's FS, which must lie below Dir.
 func (s Source) PathOf(file string) string {
@@ -38,7 +40,7 @@ type walker struct {
 	Source
 	index   int
 	options Options
-	ignore  *gitignore.Matcher
+	ignore  *gitignore.Matcher // the rules of the checkout that is being walked
 	found   *Corpus
 }
 
@@ -48,30 +50,6 @@ func (c *Corpus) walk(ctx context.Context, index int, options Options) error {
 		w.loadRulesAbove()
 	}
 	return w.folder(ctx, w.Dir)
-}
-
-// loadRulesAbove reads the ignore files between the repository's root and the docs folder.
-func (w *walker) loadRulesAbove() {
-	dir := "."
-	for name := range strings.SplitSeq(w.Dir, "/") {
-		w.loadRules(dir)
-		dir = path.Join(dir, name)
-	}
-	if w.ignore.MatchPath(w.Dir, true) {
-		w.ignore = gitignore.New("") // the user asked for this folder by name, as for generated docs
-	}
-}
-
-func (w *walker) loadRules(dir string) {
-	files := []string{path.Join(dir, ".gitignore")}
-	if dir == "." {
-		dir, files = "", []string{".git/info/exclude", ".gitignore"}
-	}
-	for _, file := range files {
-		if rules, err := fs.ReadFile(w.FS, file); err == nil { // git too goes on without rules it cannot read
-			w.ignore.AddPatternsWithSource(textfile.Decode(nil, rules), dir, file)
-		}
-	}
 }
 
 func (w *walker) folder(ctx context.Context, dir string) error {
@@ -86,8 +64,13 @@ func (w *walker) folder(ctx context.Context, dir string) error {
 		w.skip(Skip{Reason: OwnOutput}, dir+"/")
 		return nil
 	}
-	if dir == "." || holds(".gitignore") {
-		w.loadRules(dir)
+	if holds(".git") { // a submodule or a clone within the docs has only its own rules
+		defer func(outer *gitignore.Matcher) { w.ignore = outer }(w.ignore)
+		w.ignore = gitignore.New("")
+		w.loadRules(dir, localRules)
+	}
+	if holds(sharedRules) {
+		w.loadRules(dir, sharedRules)
 	}
 	for _, entry := range entries {
 		if err := w.entry(ctx, path.Join(dir, entry.Name()), entry); err != nil {
@@ -108,7 +91,7 @@ func (w *walker) unlistable(dir string, err error) error {
 
 func (w *walker) entry(ctx context.Context, file string, entry fs.DirEntry) error {
 	switch name := entry.Name(); {
-	case entry.IsDir() && (name == ".git" || name == "node_modules"):
+	case entry.IsDir() && IsTooling(name):
 		w.skip(Skip{Reason: Tooling}, file+"/")
 	case entry.IsDir():
 		if skip, ok := w.ignored(file, true); ok {
@@ -132,8 +115,8 @@ func (w *walker) document(file string, entry fs.DirEntry) error {
 	switch {
 	case !entry.Type().IsRegular():
 		w.skip(Skip{Reason: Special}, file)
-	case len(w.found.Documents) == MaxFiles:
-		return diag.Problem{Cause: fmt.Sprintf("more than %d documents", MaxFiles), Fix: "name a smaller folder, or exclude some"}
+	case len(w.found.Documents) == maxFiles:
+		return diag.Problem{Cause: fmt.Sprintf("more than %d documents", maxFiles), Fix: "name a smaller folder, or exclude some"}
 	default:
 		w.found.Documents = append(w.found.Documents, Document{Path: w.PathOf(file), Source: w.index, File: file})
 	}
@@ -168,46 +151,7 @@ func (o Options) LeavesOut(path string) (Skip, bool) {
 	if _, ok := o.Include.Match(path); !ok && len(o.Include) > 0 {
 		return Skip{Reason: Excluded, Detail: "as no include glob matches"}, true
 	}
-	return Skip{Reason: Draft}, !o.Drafts && strings.Contains("/"+path, "/_drafts/")
-}
-
-func (w *walker) ignored(file string, isDir bool) (Skip, bool) {
-	query := file
-	if isDir {
-		query += "/"
-	}
-	rule := w.ignore.MatchDetail(query)
-	if !rule.Ignored || w.Tracked != nil && w.Tracked(file) {
-		return Skip{}, false
-	}
-	return Skip{Reason: Ignored, Detail: fmt.Sprintf("by %s:%d", rule.Source, rule.Line)}, true
-}
-
-// skipFolder names the documents in an ignored folder or, when it is as large as a build tree, only the folder.
-func (w *walker) skipFolder(skip Skip, dir string) {
-	const mostEntries = 500
-	var files []string
-	entries := 0
-	err := fs.WalkDir(w.FS, dir, func(file string, entry fs.DirEntry, err error) error {
-		if entries++; err != nil || entries > mostEntries {
-			return fs.ErrInvalid
-		}
-		if entry.IsDir() {
-			if _, err := fs.Stat(w.FS, path.Join(file, ManifestName)); err == nil {
-				w.skip(Skip{Reason: OwnOutput}, file+"/")
-				return fs.SkipDir
-			}
-		} else if IsDocument(file) {
-			files = append(files, file)
-		}
-		return nil
-	})
-	if err != nil {
-		files = []string{dir + "/"}
-	}
-	for _, file := range files {
-		w.skip(skip, file)
-	}
+	return Skip{Reason: Draft}, !o.Drafts && strings.Contains("/"+strings.ToLower(path), "/_drafts/")
 }
 
 func (w *walker) skip(skip Skip, file string) {

@@ -17,32 +17,11 @@ type Place struct {
 	Path     string
 }
 
-// A mark is a folder or a file suffix whose name could be a language.
-type mark struct {
-	parent string // the folder that holds the marked folder; suffixParent for a suffix
-	code   string
-}
-
-const suffixParent = "*"
-
-// A reading is what a document's path would mean if one of its marks is a language.
-type reading struct {
-	mark
-	plain bool   // the name alone settles it
-	rest  string // the path without the mark
-}
-
 // locate gives each document its place, and names the main language.
 func locate(docs []corpus.Document, rules Rules) (places []Place, main string) {
 	parse := parseCode
 	if rules.Languages != nil {
-		parse = func(name string) (string, bool) {
-			code := normalCode(name)
-			if slices.ContainsFunc(rules.Languages, func(listed string) bool { return normalCode(listed) == code }) {
-				return code, true
-			}
-			return "", false
-		}
+		parse = parseListed(rules.Languages)
 	}
 	readings := make([][]reading, len(docs))
 	places = make([]Place, len(docs))
@@ -50,6 +29,9 @@ func locate(docs []corpus.Document, rules Rules) (places []Place, main string) {
 		readings[i] = readingsOf(docs[i].Path, parse)
 		places[i].Path = docs[i].Path
 		places[i].Language, _ = parse(docs[i].Language)
+	}
+	if rules.Languages == nil {
+		dropCountries(docs, readings)
 	}
 	isLanguage := weigh(places, readings)
 	for i := range places {
@@ -62,41 +44,16 @@ func locate(docs []corpus.Document, rules Rules) (places []Place, main string) {
 			places[i] = Place{Language: cmp.Or(places[i].Language, r.code), Path: r.rest}
 		}
 	}
-	main = cmp.Or(normalCode(rules.MainLanguage), mainLanguage(docs, places))
+	named, _ := parse(rules.MainLanguage)
+	main = cmp.Or(named, normalCode(rules.MainLanguage), mainLanguage(docs, places))
 	for i := range places {
 		places[i].Language = cmp.Or(places[i].Language, main)
 	}
 	return places, main
 }
 
-func sameBase(a, b string) bool {
-	a, _, _ = strings.Cut(a, "-")
-	b, _, _ = strings.Cut(b, "-")
-	return a == b
-}
-
-// readingsOf lists the marks in a path, folders from the top and then the suffix.
-func readingsOf(file string, parse func(string) (string, bool)) []reading {
-	var readings []reading
-	dir, name := path.Split(file)
-	start := 0
-	for folder := range strings.SplitSeq(strings.TrimSuffix(dir, "/"), "/") {
-		if code, plain := parse(folder); code != "" {
-			readings = append(readings, reading{mark{file[:start], code}, plain, file[:start] + file[start+len(folder)+1:]})
-		}
-		start += len(folder) + 1
-	}
-	extension := path.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	suffix := path.Ext(stem)
-	if code, plain := parse(strings.TrimPrefix(suffix, ".")); code != "" {
-		readings = append(readings, reading{mark{suffixParent, code}, plain, dir + strings.TrimSuffix(stem, suffix) + extension})
-	}
-	return readings
-}
-
 // weigh decides which marks are languages. An ambiguous name needs evidence
-// from at least half its documents: they say so, or translate another page.
+// from most of its documents: they say so, or translate another page.
 func weigh(declared []Place, readings [][]reading) map[mark]bool {
 	isLanguage := map[mark]bool{}
 	unmarked, plainlyMarked := map[string]bool{}, map[string]bool{}
@@ -121,8 +78,7 @@ func weigh(declared []Place, readings [][]reading) map[mark]bool {
 	onlyLanguages := languageOnlyFolders(declared, readings, isLanguage)
 	for _, rs := range readings {
 		for _, r := range rs {
-			balance, voted := votes[r.mark]
-			isLanguage[r.mark] = isLanguage[r.mark] || voted && balance >= 0 || onlyLanguages[r.parent]
+			isLanguage[r.mark] = isLanguage[r.mark] || votes[r.mark] > 0 || onlyLanguages[r.parent]
 		}
 	}
 	return isLanguage
@@ -180,8 +136,12 @@ func mainLanguage(docs []corpus.Document, places []Place) string {
 	// If most English pages translate an unmarked one, the unmarked ones are not English.
 	balance := 0
 	for _, place := range places {
-		if place.Language == languages[at] {
-			balance += map[bool]int{true: 1, false: -1}[unmarked[place.Path]]
+		switch {
+		case place.Language != languages[at]:
+		case unmarked[place.Path]:
+			balance++
+		default:
+			balance--
 		}
 	}
 	if balance > 0 {

@@ -28,8 +28,8 @@ const (
 
 var kindOrder = []Kind{All, Language, Named, Folder, Tag}
 
-// MaxPartitions is far above what real folders, tags and languages make.
-const MaxPartitions = 100_000
+// maxPartitions is far above what real folders, tags and languages make.
+const maxPartitions = 100_000
 
 // A Key identifies a partition.
 type Key struct {
@@ -109,8 +109,8 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 		for _, key := range keysOf(&docs[i], places[i], rules, multilingual) {
 			members[key] = append(members[key], i)
 		}
-		if len(members) > MaxPartitions {
-			return nil, diag.Problem{File: docs[i].Path, Cause: fmt.Sprintf("folders and tags make more than %d partitions", MaxPartitions),
+		if len(members) > maxPartitions {
+			return nil, diag.Problem{File: docs[i].Path, Cause: fmt.Sprintf("folders and tags make more than %d partitions", maxPartitions),
 				Fix: "lower folder_depth, or name a smaller folder"}
 		}
 	}
@@ -118,7 +118,8 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 		s.Partitions = append(s.Partitions, Partition{Key: key, ID: key.ID(), Docs: docs})
 	}
 	slices.SortFunc(s.Partitions, func(a, b Partition) int {
-		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind), cmp.Compare(a.Language, b.Language), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind),
+			cmp.Compare(a.Language, b.Language), cmp.Compare(a.Name, b.Name))
 	})
 	for i, p := range s.Partitions {
 		s.byID[p.ID] = i
@@ -126,17 +127,21 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 	if key := (Key{Kind: Language, Language: main}); members[key] != nil {
 		s.Headline = key.ID()
 	} else if multilingual {
-		s.Warnings = append(s.Warnings, diag.Problem{Cause: fmt.Sprintf("no document is in the main language, %q", main), Fix: "correct main_language"})
+		s.warn(fmt.Sprintf("no document is in the main language, %q", main), "correct main_language")
 	}
 	if main == undetermined {
-		s.Warnings = append(s.Warnings, diag.Problem{Cause: "the unmarked files are listed as lang:und, since English has its own", Fix: "name their language in main_language"})
+		s.warn("the unmarked files are listed as lang:und, since English has its own", "name their language in main_language")
 	}
 	for _, name := range slices.Sorted(maps.Keys(rules.Custom)) {
 		if members[Key{Kind: Named, Name: name}] == nil {
-			s.Warnings = append(s.Warnings, diag.Problem{Cause: fmt.Sprintf("partition %q matches no document", name), Fix: "check its globs and tags; paths start below the docs folder"})
+			s.warn(fmt.Sprintf("partition %q matches no document", name), "check its globs and tags; paths start below the docs folder")
 		}
 	}
 	return s, nil
+}
+
+func (s *Set) warn(cause, fix string) {
+	s.Warnings = append(s.Warnings, diag.Problem{Cause: cause, Fix: fix})
 }
 
 func keysOf(doc *corpus.Document, place Place, rules Rules, multilingual bool) []Key {

@@ -59,6 +59,11 @@ func TestCutsWithinEachLanguage(t *testing.T) {
 	assert.Equal(t, "lang:en", set.Headline)
 }
 
+func TestTranslationsShareTheOriginalsFolders(t *testing.T) {
+	set := cut(t, "docs/a.md i18n/fr/docusaurus-plugin-content-docs/current/a.md", partition.Rules{FolderDepth: 3})
+	assert.Equal(t, "all=2 lang:en=1 lang:fr=1 dir:docs=2 lang:en+dir:docs=1 lang:fr+dir:docs=1", sizes(set))
+}
+
 func TestCustomPartitions(t *testing.T) {
 	set := cut(t, "api/a.md api/old.md b.md #go c.md", partition.Rules{Custom: map[string]partition.Custom{
 		"dev":   {Include: corpus.Globs{"api/**"}, Tags: []string{"Go"}, Exclude: corpus.Globs{"old.md"}},
@@ -88,6 +93,14 @@ func TestLanguages(t *testing.T) {
 		"a department beside German":   {docs: "a.md de/a.md it/laptops.md", want: "en de en", headline: "lang:en"},
 		"a department in each":         {docs: "de/it/a.md en/it/a.md", want: "de en", headline: "lang:en"},
 		"a department in one language": {docs: "en/a.md en/it/laptops.md de/a.md", want: "en en de", headline: "lang:en"},
+		"a department with one twin":   {docs: "faq.md it/faq.md it/vpn.md", want: "en en en", headline: "all"},
+		"countries":                    {docs: "a.md offices/de/pay.md offices/uk/pay.md offices/US/pay.md", want: "en en en en", headline: "all"},
+		"a country beside English":     {docs: "de/a.md en/a.md us/a.md", want: "de en en", headline: "lang:en"},
+		"names in full":                {docs: "content/english/a.md content/french/a.md", want: "en fr", headline: "lang:en"},
+		"a school subject":             {docs: "english/poems.md french/verbs.md maths/sums.md", want: "en en en", headline: "all"},
+		"Hugo's content folders":       {docs: "content.en/a.md content.es/a.md", want: "en es", headline: "lang:en"},
+		"Docusaurus into English":      {docs: "docs/a.md i18n/en/docusaurus-plugin-content-docs/current/a.md", want: "und en", headline: "lang:und"},
+		"codes in one item":            {docs: "hr/a.md it/b.md", rules: partition.Rules{Languages: []string{"hr, it"}}, want: "hr it", headline: "lang:hr"},
 		"words with a dash":            {docs: "de-dupe/a.md no-op/a.md a.md", want: "en en en", headline: "all"},
 		"one language":                 {docs: "LICENSE.md en/a.md", want: "en en", headline: "all"},
 		"the largest":                  {docs: "de/a.md fr/a.md fr/b.md", want: "de fr fr", headline: "lang:fr"},

@@ -28,6 +28,9 @@ func (v Values) Apply(s *calc.Scenario) error {
 // from it. With a model id, it is the same question on that model's own count.
 func (r *Report) Case(p *Partition, model string) (calc.Case, error) {
 	c := calc.Case{Scenario: r.Scenario, Prices: r.Prices, Log: r.Log}
+	if err := p.Values.Apply(&c.Scenario); err != nil {
+		return c, err
+	}
 	if model != "" && model != c.Scenario.Model {
 		s := &c.Scenario // typed prices are those of the scenario's own model
 		s.Model, s.InputPrice, s.OutputPrice, s.ReadPrice, s.ShortWritePrice, s.LongWritePrice = model, nil, nil, nil, nil, nil
@@ -52,7 +55,7 @@ func (r *Report) Case(p *Partition, model string) (calc.Case, error) {
 	if p.EditsPerDay != nil {
 		c.Scenario.EditsPerDay = *p.EditsPerDay
 	}
-	return c, p.Values.Apply(&c.Scenario)
+	return c, nil
 }
 
 // Origin says where a scenario value of a partition comes from.

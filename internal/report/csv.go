@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"strconv"
 
@@ -11,7 +12,8 @@ import (
 // WriteCSV writes partitions.csv: a row for each partition, and a column of
 // dollars a month for each strategy. A price that does not exist is an empty cell.
 func (r *Report) WriteCSV(w io.Writer) error {
-	t := table.Table{Header: []string{"id", "files", "tokens", "tokens_low", "tokens_high", "tokenizer", "method", "model", "fit", "edits_per_day", "verdict", "close"}}
+	t := table.Table{Header: []string{"id", "files", "tokens", "tokens_low", "tokens_high",
+		"tokenizer", "method", "model", "fit", "edits_per_day", "verdict", "close"}}
 	var strategies []string
 	offered := map[string]bool{}
 	for i := range r.Partitions {
@@ -28,8 +30,9 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	for i := range r.Partitions {
 		p := &r.Partitions[i]
 		row := []table.Cell{table.Text(p.ID), table.Int(p.Files), table.Int(p.Tokens), table.Int(p.Low), table.Int(p.High),
-			table.Text(r.Tokenizer), table.Text(string(r.Method)), table.Text(r.Scenario.Model), table.Text(string(p.Fit())),
-			{Number: p.EditsPerDay}, table.Text(p.Verdict.Strategy), table.Text(strconv.FormatBool(p.Verdict.Close))}
+			table.Text(r.Tokenizer), table.Text(string(r.Method)), table.Text(cmp.Or(p.Values["model"], r.Scenario.Model)),
+			table.Text(string(p.Fit())), {Number: p.EditsPerDay},
+			table.Text(p.Verdict.Strategy), table.Text(strconv.FormatBool(p.Verdict.Close))}
 		for _, id := range strategies {
 			row = append(row, table.Cell{Number: p.Strategy(id).USDPerMonth})
 		}

@@ -79,16 +79,19 @@ func (t Table) WriteCSV(w io.Writer) error {
 	}))
 }
 
+// widestColumn keeps one huge cell from padding every row. A wider cell juts out.
+const widestColumn = 160
+
 // String lays the table out in columns for a terminal.
 func (t Table) String() string {
 	grid := t.grid(func(cell Cell) string { return Printable(cell.Text) })
 	for column := range t.Header {
 		width, numeric := 0, t.Numeric(column)
 		for _, line := range grid {
-			width = max(width, uniseg.StringWidth(line[column]))
+			width = min(max(width, uniseg.StringWidth(line[column])), widestColumn)
 		}
 		for _, line := range grid {
-			padding := strings.Repeat(" ", width-uniseg.StringWidth(line[column]))
+			padding := strings.Repeat(" ", max(width-uniseg.StringWidth(line[column]), 0))
 			if numeric {
 				line[column] = padding + line[column]
 			} else {
@@ -118,7 +121,11 @@ func (t Table) Markdown() string {
 			continue
 		}
 		for column := range t.Header {
-			text.WriteString(map[bool]string{false: "|---", true: "|--:"}[t.Numeric(column)])
+			rule := "|---"
+			if t.Numeric(column) {
+				rule = "|--:"
+			}
+			text.WriteString(rule)
 		}
 		text.WriteString("|\n")
 	}

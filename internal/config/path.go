@@ -1,0 +1,54 @@
+package config
+
+import (
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/internal/analyze"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
+)
+
+// anchor makes a relative file name start at dir.
+func anchor(dir, name string) string {
+	switch {
+	case name == "":
+		return ""
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// anchorPaths anchors every file name in settings, the defaults included.
+func anchorPaths(settings reflect.Value, dir string) {
+	for _, k := range keysOf(settings.Type()) {
+		switch value := settings.FieldByIndex(k.Index); {
+		case value.Kind() == reflect.Struct:
+			anchorPaths(value, dir)
+		case k.isPath() && value.Kind() == reflect.Slice:
+			for _, name := range value.Seq2() {
+				name.SetString(anchor(dir, name.String()))
+			}
+		case k.isPath():
+			value.SetString(anchor(dir, value.String()))
+		}
+	}
+}
+
+// checkPath keeps the config file in dir from publishing a secret or writing where it has no business.
+func checkPath(dir, name string, k key) error {
+	if k.isPath() && strings.HasPrefix(name, "~/") {
+		return diag.Problem{Cause: "only a shell reads ~ as the home folder", Fix: "write the path in full"}
+	}
+	rule := k.Tag.Get("path")
+	if rule == "" || name == "" {
+		return nil
+	}
+	file := anchor(dir, name)
+	if target, err := filepath.EvalSymlinks(file); rule == "page" && err == nil && !corpus.IsDocument(target) {
+		return diag.Problem{Cause: target + " is not a document", Fix: "name a markdown file"}
+	}
+	return analyze.CheckNamed(dir, file)
+}
