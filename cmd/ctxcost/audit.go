@@ -36,6 +36,9 @@ func newAuditCommand() *cobra.Command {
 			return err
 		}
 		check := report.AuditCheck(found)
+		if len(found.Unpriced) > 0 {
+			check.Tables = append(check.Tables, report.UnpricedModels(found))
+		}
 		return emitCheck(cmd, *form, check, struct {
 			verdict
 			*audit.Result
@@ -67,9 +70,13 @@ func emitCheck(cmd *cobra.Command, form string, check report.Check, data any) er
 	if err := emit(cmd, form, r); err != nil {
 		return err
 	}
-	if check.Config != "" && (form == "table" || form == "markdown") {
-		layout := map[string]string{"table": "\n# %s\n%s", "markdown": "\n%s\n\n```yaml\n%s```\n"}[form]
-		fmt.Fprintf(cmd.OutOrStdout(), layout, "The measured scenario, for "+config.FileName+":", check.Config)
+	const heading = "The measured scenario, for " + config.FileName + ":"
+	switch {
+	case check.Config == "":
+	case form == "table":
+		fmt.Fprintf(cmd.OutOrStdout(), "\n# %s\n%s", heading, check.Config)
+	case form == "markdown":
+		fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n\n```yaml\n%s```\n", heading, check.Config)
 	}
 	if !check.Passed() {
 		return errCheckFailed

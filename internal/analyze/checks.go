@@ -101,46 +101,53 @@ func (p *Project) RunEval(ctx context.Context, s *Survey, r *report.Report) (*ev
 		_, matched := p.Core.Match(doc.Path)
 		return matched
 	}
-	for i, input := range []**eval.Input{&o.Questions, &o.Hits, &o.Grades} {
-		if name := []string{p.Eval.Questions, p.Eval.Hits, p.Eval.Grades}[i]; name != "" {
-			file, err := os.Open(name)
-			if err != nil {
-				return nil, err
-			}
-			defer file.Close()
-			*input = &eval.Input{Name: name, Reader: textfile.NewReader(file)}
-		}
-	}
+	o.Questions, o.Hits, o.Grades = evalInput(p.Eval.Questions), evalInput(p.Eval.Hits), evalInput(p.Eval.Grades)
 	return eval.Run(ctx, o)
 }
 
+func evalInput(name string) *eval.Input {
+	if name == "" {
+		return nil
+	}
+	return &eval.Input{Name: name, Open: func() (io.ReadCloser, error) { return os.Open(name) }}
+}
+
+type textReader func(name string, text io.Reader) error
+
 // readEach reads files, the JSON and CSV files below folders in order of name, and stdin for "-".
-func readEach(names []string, stdin io.Reader, read func(name string, text io.Reader) error) error {
+func readEach(names []string, stdin io.Reader, read textReader) error {
 	for _, name := range names {
+		var err error
 		if name == "-" && stdin != nil {
-			if err := read("standard input", textfile.NewReader(stdin)); err != nil {
-				return err
-			}
-			continue
+			err = read("standard input", textfile.NewReader(stdin))
+		} else if info, _ := os.Stat(name); info != nil && info.IsDir() {
+			err = readFolder(name, read)
+		} else {
+			err = readFile(name, read)
 		}
-		if info, err := os.Stat(name); err == nil && info.IsDir() {
-			name += string(filepath.Separator) // or a link to a folder would not be followed
-		}
-		err := filepath.WalkDir(name, func(path string, entry fs.DirEntry, err error) error {
-			holdsRecords := slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
-			if err != nil || path != name && (!entry.Type().IsRegular() || !holdsRecords) || entry.IsDir() {
-				return err
-			}
-			file, err := os.Open(path)
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			return read(path, textfile.NewReader(file))
-		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func readFolder(folder string, read textReader) error {
+	extensions := []string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}
+	// Without the separator, a link to a folder would not be followed.
+	return filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+			return err
+		}
+		return readFile(path, read)
+	})
+}
+
+func readFile(name string, read textReader) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return read(name, textfile.NewReader(file))
 }

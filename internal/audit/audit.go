@@ -5,12 +5,14 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/modelid"
 )
 
 // Options says how to price a log and what to expect of it.
@@ -79,9 +81,15 @@ type Bill struct {
 
 // A stream is the requests that share a model's cache, in order of time.
 type stream struct {
-	*meter
+	*meter            // for the model and its lifetimes
+	meters   []*meter // by tariff, for the terms of each call
 	bill     Bill
 	requests []step
+}
+
+// charge prices some tokens under the terms of a request.
+func (s *stream) charge(u calc.Usage, like *call) (calc.Charge, error) {
+	return s.Charge(u, s.meters[like.tariff].terms)
 }
 
 // A step is a request, and what the audit has worked out about it.
@@ -92,30 +100,36 @@ type step struct {
 	ping    bool // sent only to keep the entry warm
 }
 
-// Audit prices the calls read so far and explains their misses.
+// Audit prices the log's calls and explains their misses. Call it after the last Read.
 func (l *Log) Audit(o Options) (*Result, error) {
-	if l.calls.count == 0 && l.badLines > 0 {
+	calls, err := l.sortedCalls()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(calls) == 0 && l.badLines > 0:
 		return nil, diag.Problem{Cause: "no usage record could be read", Fix: "mend the lines that the warnings name"}
-	} else if l.calls.count == 0 {
+	case len(calls) == 0:
 		return nil, diag.Problem{Cause: "no usage records were found", Fix: "log each response's model and usage; docs/audit.md lists the formats"}
 	}
 	r := &Result{BadLines: l.badLines, Copies: l.copies, Models: []Bill{}}
-	streams := l.price(r, o)
+	streams := r.price(calls, l.tariffs, o)
 	r.USD = format.Stable(r.USD)
 	r.Complete = len(r.Unpriced) == 0 && r.BadLines == 0 && r.Searching == 0
+	if len(streams) == 0 {
+		return r, nil
+	}
+	main := streams[0]
 	for _, s := range streams {
 		s.explain(o.Case.Scenario.FirstTokenSeconds)
 		r.Misses = append(r.Misses, s.misses(o, r.USD)...)
 		r.ColdStarts += s.bill.ColdStarts
 		s.bill.USD = format.Stable(s.bill.USD)
 		r.Models = append(r.Models, s.bill)
+		if o.states("model") && s.ID == o.Case.Scenario.Model {
+			main = s
+		}
 	}
-	if len(streams) == 0 {
-		return r, nil
-	}
-	main := streams[max(0, slices.IndexFunc(streams, func(s *stream) bool { return o.states("model") && s.ID == o.Case.Scenario.Model }))]
 	r.Latency = main.latency()
-	var err error
 	if r.Workload, err = main.workload(o); r.Workload != nil {
 		r.Workload.excuse(r.Misses)
 	}
@@ -123,37 +137,35 @@ func (l *Log) Audit(o Options) (*Result, error) {
 }
 
 // price fills in the totals, and returns a stream for each model, dearest first.
-func (l *Log) price(r *Result, o Options) []*stream {
-	meters, errs := make([]*meter, len(l.models)), make([]error, len(l.models))
-	streams, counts := make([]*stream, len(l.models)), make([]int, len(l.models))
-	for i := range l.calls.count {
-		counts[l.calls.at(i).model]++
+func (r *Result) price(calls []*call, tariffs []tariff, o Options) []*stream {
+	meters, errs, names := make([]*meter, len(tariffs)), make([]error, len(tariffs)), make([]string, len(tariffs))
+	for i, t := range tariffs {
+		meters[i], errs[i] = newMeter(t, o)
+		names[i] = fmt.Sprintf("%.60s", modelid.Bare(t.model))
 	}
-	byID := map[string]*stream{}
-	for i, logged := range l.models {
-		if meters[i], errs[i] = newMeter(logged, o); errs[i] == nil {
-			m := meters[i]
-			streams[i] = cmp.Or(byID[m.ID], &stream{meter: m, bill: Bill{Model: m.ID, Source: m.Sources[0]}})
-			streams[i].requests = slices.Grow(streams[i].requests, counts[i])
-			byID[m.ID] = streams[i]
+	counts := map[string]int{} // by model, so that a stream is not copied as it grows
+	for _, c := range calls {
+		if m := meters[c.tariff]; m != nil {
+			counts[m.ID]++
 		}
 	}
-	unpriced := unpricedCalls{}
-	for i := range l.calls.count {
-		c := l.calls.at(i)
-		charge, err := calc.Charge{}, errs[c.model]
-		if m := meters[c.model]; err == nil {
-			charge, err = m.charge(m.tokens(c), c)
+	streams, unpriced := map[string]*stream{}, unpricedCalls{}
+	for _, c := range calls {
+		m, usd, err := meters[c.tariff], 0.0, errs[c.tariff]
+		if err == nil {
+			usd, err = m.price(c)
 		}
-		if r.add(c, charge.Total()); err == nil {
-			streams[c.model].add(c, charge.Total())
-		} else {
-			unpriced.add(l.models[c.model], err, c)
+		if r.add(c, usd); err != nil {
+			unpriced.add(names[c.tariff], err, c)
+			continue
 		}
+		if streams[m.ID] == nil {
+			streams[m.ID] = &stream{meter: m, meters: meters, bill: Bill{Model: m.ID, Source: m.Sources[0]}, requests: make([]step, 0, counts[m.ID])}
+		}
+		streams[m.ID].add(c, usd)
 	}
 	r.Unpriced = unpriced.sorted()
-	maps.DeleteFunc(byID, func(_ string, s *stream) bool { return s.bill.Totals == Totals{} })
-	return slices.SortedFunc(maps.Values(byID), func(a, b *stream) int {
+	return slices.SortedFunc(maps.Values(streams), func(a, b *stream) int {
 		return cmp.Or(cmp.Compare(b.bill.USD, a.bill.USD), cmp.Compare(a.ID, b.ID))
 	})
 }

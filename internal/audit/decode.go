@@ -2,6 +2,9 @@ package audit
 
 import (
 	"encoding/json"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,9 +20,12 @@ type record struct {
 
 // set prefers the better name, then the deeper place: response.model is truer than the alias asked for.
 func (r *record) set(at *path, depth int, text string) {
-	score := 200 - at.rank*8 + uint8(min(depth, 7))
+	score := math.MaxUint8 - (at.rank+1)*(deepest+1) + uint8(min(depth, deepest))
 	if text != "" && score > r.score[at.field] {
 		r.text[at.field], r.score[at.field] = text, score
+	}
+	if at.field == idField && strings.HasPrefix(text, "batch_req_") { // the only mark on OpenAI's batch results
+		r.text[tierField], r.score[tierField] = "batch", math.MaxUint8
 	}
 }
 
@@ -55,7 +61,7 @@ func (d *decoder) object(value gjson.Result, r record, depth int) {
 	r.score = [fieldCount]uint8{}
 	r.text[listField], r.text[responseIDField], r.text[idField] = "", "", ""
 	r.walk(value, &d.root, depth)
-	if r.hasUsage() || r.text[listField] == "" {
+	if r.hasPrompt() || r.text[listField] == "" {
 		d.add(&r)
 		return
 	}
@@ -84,7 +90,7 @@ func (r *record) take(value gjson.Result, at *path, depth int) {
 		r.walk(value, at, depth+1)
 	case value.IsArray() && at.isWrapper():
 		r.takeAttributes(value, at, depth+1)
-	case value.IsArray() != (at.field == listField || at.field == iterationsField):
+	case value.IsArray() != (at.field == listField || at.field == iterationsField): // not of the field's type
 	case value.Type == gjson.String:
 		r.takeText(value.Str, at, depth)
 	default:
@@ -123,9 +129,6 @@ func (d *decoder) row(row format.Row, columns []*path, timeOf func(format.Row) s
 	}
 	if timeOf != nil {
 		r.text[timeField] = timeOf(row)
-	}
-	if !r.hasUsage() && r.text[outputField] != "" {
-		d.reject(diag.Problem{Cause: "the row has output tokens but no input tokens", Fix: "fill the cell in, with 0 if there were none"})
 	}
 	d.add(&r)
 }
@@ -181,11 +184,16 @@ func (d *decoder) passes(r *record) []record {
 
 func (r *record) withoutCounts() record {
 	bare := record{text: r.text}
-	clear(bare.text[:modelField])
+	clear(bare.text[:countFields])
 	return bare
 }
 
-func (r *record) hasUsage() bool { return r.text[inputField] != "" || r.text[promptField] != "" }
+func (r *record) hasUsage() bool { return r.hasPrompt() || r.text[outputField] != "" }
+
+// hasPrompt reports whether the record counts any part of its prompt.
+func (r *record) hasPrompt() bool {
+	return slices.ContainsFunc(r.text[inputField:outputField], func(count string) bool { return count != "" })
+}
 
 // isCountedElsewhere spots totals over other records, and answers that no vendor billed.
 func (r *record) isCountedElsewhere() bool {
@@ -193,5 +201,5 @@ func (r *record) isCountedElsewhere() bool {
 	case "result", "invoke_agent", "anthropic.model_request", "anthropic.compaction":
 		return true
 	}
-	return r.text[proxyHitField] == "true" || r.text[proxyHitField] == "True" || r.text[proxyHitField] == "TRUE"
+	return strings.EqualFold(r.text[proxyHitField], "true")
 }

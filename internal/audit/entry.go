@@ -3,81 +3,46 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"hash/maphash"
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
 )
 
-// usage is the tokens of one call. No token is in two classes.
-type usage struct {
-	input, read, output   int64
-	shortWrite, longWrite int64
-}
-
-func (u usage) written() int64 { return u.shortWrite + u.longWrite }
-func (u usage) cached() int64  { return u.read + u.written() }
-func (u usage) prompt() int64  { return u.input + u.cached() }
-
-// A call is one billed pass of a model. A log's calls are all that an audit keeps in memory.
-type call struct {
-	usage
-	nanos             int64 // since 1970; 0 if the log gives no time
-	session           uint32
-	model             uint32 // an index into Log.models
-	firstTokenSeconds float32
-	seconds           float32
-	kind              callKind
-	terms             terms
-	itemised          bool // from usage.iterations, and so final
-	searched          bool // the vendor also charges for each web search
-	unsplit           bool // the log does not say which lifetime was written
-}
-
-type callKind uint8
-
-const (
-	request     callKind = iota
-	extraPass            // compaction, an advisor or a retry within a request
-	periodTotal          // a row of a usage report: many requests, their number unknown
-)
-
-// terms are what a call was billed under, beside its model.
-type terms struct{ batch, fast, priority, us, global bool }
-
 // An entry is a decoded call that has yet to join the log, or the reason that a line gave none.
 type entry struct {
 	call
-	line      int
-	id        uint64 // 0 if the call cannot be told from a copy
-	modelName string
-	timeText  string
-	err       error
+	line     int
+	id       uint64 // 0 if the call cannot be told from a copy
+	billedAs tariff
+	stamp    format.Stamp
+	err      error
 }
 
-var seed = maphash.MakeSeed()
-
 // entry reads the record as the given pass of its request, from 0.
-func (r *record) entry(pass int) (entry, error) {
-	u, unsplit, err := r.usage()
-	e := entry{modelName: r.text[modelField], timeText: cmp.Or(r.text[periodField], r.text[timeField])}
-	e.usage, e.unsplit, e.itemised = u, unsplit, len(r.text[iterationsField]) > len("[]")
+func (r *record) entry(pass int) (e entry, err error) {
+	if e.usage, e.unsplit, err = r.usage(); err != nil {
+		return e, err
+	}
+	if text := r.text[timeField]; text != "" {
+		if e.stamp, err = format.ParseStamp(text); err != nil {
+			return e, err
+		}
+	}
+	e.billedAs = tariff{model: r.text[modelField], tier: r.text[tierField], speed: r.text[speedField], region: r.text[regionField]}
+	e.id = r.identity(&e, pass)
+	if e.stamp.DateOnly { // of no use for lifetimes of minutes
+		e.stamp = format.Stamp{}
+	}
+	e.itemised = strings.Contains(r.text[iterationsField], "{")
 	e.searched = strings.Trim(r.text[searchField], "0.") != ""
-	e.terms = terms{
-		batch:    strings.EqualFold(r.text[tierField], "batch") || strings.EqualFold(r.text[tierField], "flex"),
-		priority: strings.EqualFold(r.text[tierField], "priority") || strings.EqualFold(r.text[tierField], "fast"),
-		fast:     strings.EqualFold(r.text[speedField], "fast"),
-		us:       strings.EqualFold(r.text[regionField], "us"),
-		global:   strings.EqualFold(r.text[regionField], "global"),
-	}
 	if session := r.text[sessionField]; session != "" {
-		e.session = uint32(maphash.Comparable(seed, [2]string{session, r.text[agentField]}))
-	}
-	if id := r.identity(); id[0] != "" {
-		e.id = maphash.Comparable(seed, id) + uint64(pass)
+		e.session = crc32.ChecksumIEEE([]byte(session + " " + r.text[agentField]))
 	}
 	switch {
 	case r.text[periodField] != "":
@@ -85,46 +50,61 @@ func (r *record) entry(pass int) (entry, error) {
 	case pass > 0:
 		e.kind = extraPass
 	default:
-		e.firstTokenSeconds = r.latency(firstTokenSecondsField, firstTokenMillisField, firstTokenAtField)
-		e.seconds = r.latency(secondsField, millisField, endField)
+		e.firstTokenSeconds = r.latency(e.stamp, firstTokenSecondsField, firstTokenMillisField, firstTokenAtField)
+		e.seconds = r.latency(e.stamp, secondsField, millisField, endField)
 	}
-	return e, err
+	return e, nil
 }
 
+var seed = maphash.MakeSeed()
+
 // identity is the same for every copy of a call. A vendor's id is enough; any other may be
-// a row number or a session, so it needs the same time and counts too.
-func (r *record) identity() [5]string {
-	id := cmp.Or(r.text[responseIDField], r.text[idField])
-	if r.text[responseIDField] != "" || strings.HasPrefix(id, "msg_") || strings.HasPrefix(id, "resp_") || strings.HasPrefix(id, "chatcmpl-") {
-		return [5]string{id}
+// a row number or a session, so it needs the same time, model and counts too.
+func (r *record) identity(e *entry, pass int) uint64 {
+	type content struct {
+		id, model, period string
+		nanos             int64
+		usage
 	}
-	return [5]string{id, r.text[timeField], r.text[inputField], r.text[promptField], r.text[outputField]}
+	id := cmp.Or(r.text[responseIDField], r.text[idField])
+	isVendors := strings.HasPrefix(id, "msg_") || strings.HasPrefix(id, "resp_") || strings.HasPrefix(id, "chatcmpl-")
+	switch {
+	case id == "":
+		return 0
+	case isVendors || r.text[responseIDField] != "":
+		return maphash.String(seed, id) + uint64(pass)
+	}
+	return maphash.Comparable(seed, content{id, e.billedAs.model, r.text[periodField], e.stamp.Nanos, e.usage}) + uint64(pass)
 }
 
 func (r *record) usage() (_ usage, unsplit bool, _ error) {
 	if r.text[kindField] == "message_delta" {
 		return usage{}, false, diag.Problem{Cause: "an event of a stream does not say which call it ends", Fix: "log the final message"}
 	}
-	var n [modelField]int64
-	for f := inputField; f < modelField; f++ {
+	if r.text[outputField] != "" && r.text[inputField] == "" && r.text[promptField] == "" {
+		return usage{}, false, diag.Problem{Cause: "the record has output tokens but no input tokens", Fix: "fill them in, with 0 if there were none"}
+	}
+	var n [countFields]int64
+	for f := inputField; f < countFields; f++ {
 		var err error
 		if n[f], err = parseCount(r.text[f]); err != nil {
 			return usage{}, false, err
 		}
 	}
-	u := usage{read: max(n[readField], n[cachedField]), output: n[outputField] + n[thoughtField], longWrite: n[longWriteField]}
-	u.shortWrite = max(n[shortWriteField], n[writeField]-u.longWrite)
+	u := usage{read: max(n[readField], n[includedReadField]), output: n[outputField] + n[thoughtField], longWrite: n[longWriteField]}
+	u.shortWrite = max(n[shortWriteField], max(n[writeField], n[includedWriteField])-u.longWrite)
 	switch {
 	case r.text[promptField] != "":
 		u.input = n[promptField] - u.cached()
-	case r.text[cachedField] != "":
+	case r.text[includedReadField] != "" || r.text[includedWriteField] != "":
 		u.input = n[inputField] - u.cached()
 	default:
 		u.input = n[inputField]
 	}
 	if u.input < 0 {
 		cause := fmt.Sprintf("%d tokens were cached, but the prompt that includes them has %d", u.cached(), u.prompt())
-		return usage{}, false, diag.Problem{Cause: cause, Fix: "if the count leaves cached tokens out, name the fields input_tokens and cache_read_input_tokens"}
+		const fix = "if the count leaves cached tokens out, name the fields input_tokens and cache_read_input_tokens"
+		return usage{}, false, diag.Problem{Cause: cause, Fix: fix}
 	}
 	u.input += n[toolPromptField]
 	return u, u.shortWrite > n[shortWriteField], nil
@@ -146,7 +126,7 @@ func parseCount(text string) (int64, error) {
 }
 
 // latency takes seconds from whichever form the log has. It is 0 if none can be read: the bill does not depend on it.
-func (r *record) latency(seconds, millis, until field) float32 {
+func (r *record) latency(start format.Stamp, seconds, millis, until field) float32 {
 	var elapsed float64
 	switch {
 	case r.text[seconds] != "":
@@ -154,7 +134,9 @@ func (r *record) latency(seconds, millis, until field) float32 {
 	case r.text[millis] != "":
 		elapsed = parseMeasure(r.text[millis]) / 1000
 	case r.text[until] != "":
-		elapsed = format.Elapsed(r.text[timeField], r.text[until]).Seconds()
+		if end, err := format.ParseStamp(r.text[until]); err == nil {
+			elapsed = time.Duration(end.Nanos - start.Nanos).Seconds()
+		}
 	}
 	if elapsed > 0 && elapsed < secondsPerDay {
 		return float32(elapsed)

@@ -2,8 +2,10 @@ package audit_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -74,7 +76,11 @@ func TestPriceOfOneCall(t *testing.T) {
 		"a regional Bedrock profile":        {"us.anthropic.claude-haiku-4-5-20251001-v1:0", `"inputTokens":100000`, 0.11},
 		"OpenAI's two lifetimes": {"gpt-6.2-sol", `"input_tokens":3000,"input_tokens_details":{"cached_tokens":0,"cache_write_tokens":3000,` +
 			`"cache_write_tokens_details":{"ttl_30m_tokens":1000,"ttl_12h_tokens":2000}}`, 0.0125},
-		"an embedding": {"text-embedding-3-small", `"prompt_tokens":1000000`, 0.02},
+		"a write and nothing else":     {"claude-sonnet-5", `"cache_creation":{"ephemeral_1h_input_tokens":800000}`, 3.20},
+		"OpenAI's write, with no read": {"claude-sonnet-5", `"input_tokens":400300,"input_tokens_details":{"cache_write_tokens":400000},"output_tokens":400`, 1.0046},
+		"LangChain":                    {"claude-sonnet-5", `"input_tokens":10000,"input_token_details":{"cache_read":9000,"cache_creation":0}`, 0.0038},
+		"Vercel's AI SDK":              {"anthropic/claude-haiku-4.5", `"inputTokens":10000,"inputTokenDetails":{"cacheReadTokens":9000}`, 0.0019},
+		"an embedding":                 {"text-embedding-3-small", `"prompt_tokens":1000000`, 0.02},
 		"iterations in place of the totals": {"claude-sonnet-5", `"input_tokens":1000,"output_tokens":100,"iterations":[` +
 			`{"type":"compaction","input_tokens":100000,"output_tokens":1000},{"type":"message","input_tokens":1000,"output_tokens":100},` +
 			`{"type":"advisor_message","model":"claude-opus-5","input_tokens":1000,"output_tokens":0}]`, 0.218},
@@ -156,6 +162,42 @@ func TestGeminiAddsThoughtsToOutput(t *testing.T) {
 	}
 }
 
+func TestOpenAIBatchResultsTakeTheBatchPrice(t *testing.T) {
+	r := run(t, `{"id":"batch_req_1","response":{"body":{"id":"chatcmpl-1","model":"gpt-6.2-sol","service_tier":"default","usage":{"prompt_tokens":1000}}}}`)
+	assert.InDelta(t, 0.001, r.USD, 1e-12)
+}
+
+func TestCountsThatAreLeftOutAreNamed(t *testing.T) {
+	const odd = `{"model":"claude-sonnet-5","max_tokens":9,"usage":{"input_tokens":1000,"prompt_cache_hit_tokens":900}},` + "\n"
+	log := read(t, odd+`{"model":"claude-sonnet-5","usage":{"output_tokens":400}}`, odd)
+	require.Len(t, log.Warnings, 2)
+	require.ErrorContains(t, log.Warnings[0], "log1:2: the record has output tokens but no input tokens")
+	assert.ErrorContains(t, log.Warnings[1], `"prompt_cache_hit_tokens" was not read`)
+}
+
+func TestOrderAndFilesMakeNoDifference(t *testing.T) {
+	for name, layout := range map[string]string{"ISO": time.RFC3339, "day first": "02/01/2006 15:04", "no times": ""} {
+		random := rand.New(rand.NewPCG(4, 4))
+		var lines []string
+		for i := range 300 {
+			at := monday.AddDate(0, 0, 8).Add(time.Duration(i/3*random.IntN(20)) * time.Minute)
+			model := []string{"claude-sonnet-5", "us.anthropic.claude-sonnet-5", "claude-opus-5", "unknown"}[random.IntN(4)]
+			read := 5000 * random.IntN(3)
+			for part := range 1 + random.IntN(3) { // copies of one call, which agree on little
+				lines = append(lines, fmt.Sprintf(`{"id":"msg_%d","ts":%q,"session_id":"s%d","model":%q,"ttft_ms":%d,`+
+					`"input_tokens":%d,"cache_read_tokens":%d,"cache_write_tokens":%d,"output_tokens":%d}`, i,
+					at.Add(time.Duration(part)*time.Minute).Format(layout), random.IntN(3), model, random.IntN(9000), random.IntN(99), read, 10_000-read, random.IntN(2)))
+			}
+		}
+		want := run(t, strings.Join(lines, "\n"))
+		require.Equal(t, 300, want.Requests, name)
+		random.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+		got, err := read(t, lines[0], strings.Join(lines[1:200], "\n"), strings.Join(lines[200:], "\n")).Audit(options(t))
+		require.NoError(t, err, name)
+		assert.Equal(t, want, got, name)
+	}
+}
+
 func TestCopiesCountOnceWithTheLargestOutput(t *testing.T) {
 	line := func(id string, output int) string {
 		return fmt.Sprintf(`{"type":"assistant","message":{"id":%q,"model":"claude-sonnet-5","usage":{"input_tokens":10,"output_tokens":%d}}}`+"\n", id, output)
@@ -223,7 +265,9 @@ func TestUnusableLogs(t *testing.T) {
 	require.NoError(t, log.Read("b.jsonl", strings.NewReader(`{"type":"user"}`)))
 	_, err := log.Audit(options(t))
 	require.ErrorContains(t, err, "no usage records")
-	err = log.Read("c.csv", strings.NewReader("time,input_tokens,hit_tokens\n01/02/2027 09:00,5,1"))
+	log = audit.Log{}
+	require.NoError(t, log.Read("c.csv", strings.NewReader("time,input_tokens,hit_tokens\n01/02/2027 09:00,5,1")))
+	_, err = log.Audit(options(t))
 	require.ErrorContains(t, err, "c.csv:2: \"01/02/2027 09:00\" could be day/month")
 	assert.ErrorContains(t, log.Warnings[0], `"hit_tokens" was not read`)
 }

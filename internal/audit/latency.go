@@ -12,19 +12,23 @@ type Latency struct {
 }
 
 func (s *stream) latency() []Latency {
-	var rows []Latency
-	for i, measure := range []string{"first token", "whole response"} {
-		for _, hit := range []bool{true, false} {
-			var millis []int32
-			for _, r := range s.requests {
-				if seconds := [...]float32{r.firstTokenSeconds, r.seconds}[i]; seconds > 0 && !r.ping && (r.outcome == Hit) == hit {
-					millis = append(millis, int32(seconds*1000+0.5))
-				}
+	return slices.Concat(
+		s.latencyUntil("first token", func(c *call) float32 { return c.firstTokenSeconds }),
+		s.latencyUntil("whole response", func(c *call) float32 { return c.seconds }),
+	)
+}
+
+func (s *stream) latencyUntil(measure string, secondsOf func(*call) float32) (rows []Latency) {
+	for _, hit := range []bool{true, false} {
+		var millis []int32
+		for _, r := range s.requests {
+			if seconds := secondsOf(r.call); seconds > 0 && !r.ping && (r.outcome == Hit) == hit {
+				millis = append(millis, int32(seconds*1000+0.5))
 			}
-			if slices.Sort(millis); len(millis) > 0 {
-				rank := func(percent int) float64 { return float64(millis[(len(millis)*percent+99)/100-1]) / 1000 }
-				rows = append(rows, Latency{measure, hit, len(millis), rank(50), rank(95)})
-			}
+		}
+		if slices.Sort(millis); len(millis) > 0 {
+			rank := func(percent int) float64 { return float64(millis[(len(millis)*percent+99)/100-1]) / 1000 }
+			rows = append(rows, Latency{Measure: measure, Hit: hit, Requests: len(millis), P50Seconds: rank(50), P95Seconds: rank(95)})
 		}
 	}
 	return rows

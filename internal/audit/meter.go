@@ -3,17 +3,18 @@ package audit
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/modelid"
 )
 
-// A meter prices the calls of one model.
+// A meter prices the calls of one tariff.
 type meter struct {
 	*calc.Model
-	terms       calc.Terms    // of a call that states none
+	terms       calc.Terms
 	short, long calc.Lifetime // of the vendor's two kinds of write
 	assumed     calc.Lifetime // of a write that the log does not split
 }
@@ -23,24 +24,19 @@ var (
 	errUnknownModel = errors.New("not in the catalogue")
 )
 
-// newMeter finds the prices of a model as a log names it.
-func newMeter(logged string, o Options) (*meter, error) {
+// newMeter finds the prices of a model and its terms, as a log names them.
+func newMeter(t tariff, o Options) (*meter, error) {
 	scenario := o.Case.Scenario
-	if logged == "" && !o.states("model") {
+	if t.model == "" && !o.states("model") {
 		return nil, errNoModel
 	}
-	logged = cmp.Or(logged, scenario.Model)
-	m := &meter{short: calc.FiveMinutes, long: calc.OneHour}
-	m.terms = calc.Terms{Region: cmp.Or(modelid.Region(logged), scenario.Region), DiscountPercent: scenario.DiscountPercent}
-	var err error
-	if m.Model, err = modelid.Find(o.Case, logged); err != nil {
-		embedding, err := o.Case.Prices.Embedding(modelid.Bare(logged))
-		if err != nil || embedding.ID == calc.None {
-			return nil, errUnknownModel
-		}
-		m.Model = &calc.Model{ID: embedding.ID, Rates: calc.Rates{Input: embedding.Input}, Sources: embedding.Sources}
-		m.terms = calc.Terms{}
+	name := cmp.Or(t.model, scenario.Model)
+	model, err := modelid.Find(o.Case, name)
+	if err != nil {
+		return embeddingMeter(t, o)
 	}
+	m := &meter{Model: model, terms: t.terms(model), short: calc.FiveMinutes, long: calc.OneHour}
+	m.terms.Region, m.terms.DiscountPercent = cmp.Or(m.terms.Region, modelid.Region(name), scenario.Region), scenario.DiscountPercent
 	if _, sold := m.Write[calc.ThirtyMinutes]; sold {
 		m.short, m.long = calc.ThirtyMinutes, calc.TwelveHours
 	}
@@ -49,6 +45,29 @@ func newMeter(logged string, o Options) (*meter, error) {
 		m.assumed = lifetime
 	}
 	return m, nil
+}
+
+func embeddingMeter(t tariff, o Options) (*meter, error) {
+	embedding, err := o.Case.Prices.Embedding(modelid.Bare(t.model))
+	if err != nil || embedding.ID == calc.None {
+		return nil, errUnknownModel
+	}
+	model := &calc.Model{ID: embedding.ID, Rates: calc.Rates{Input: embedding.Input}, Sources: embedding.Sources}
+	return &meter{Model: model, terms: t.terms(model), short: calc.FiveMinutes, long: calc.OneHour}, nil
+}
+
+func (t tariff) terms(model *calc.Model) (terms calc.Terms) {
+	switch strings.ToLower(t.tier) {
+	case "batch", "flex":
+		terms.Batch = true
+	case "priority", "fast":
+		terms.Fast = model.Vendor != "anthropic" // Anthropic's is bought ahead, not at a premium
+	}
+	terms.Fast = terms.Fast || strings.EqualFold(t.speed, "fast")
+	if region := strings.ToLower(t.region); region == "us" || region == "global" {
+		terms.Region = region
+	}
+	return terms
 }
 
 // lifetimes lists those that the model sells.
@@ -82,51 +101,31 @@ func (m *meter) lifetime(c *call) calc.Lifetime {
 	return m.short
 }
 
-// charge prices some tokens under the terms of a call.
-func (m *meter) charge(u calc.Usage, c *call) (calc.Charge, error) {
+func (m *meter) price(c *call) (usd float64, err error) {
 	terms := m.terms
-	terms.Batch, terms.BaseTier = c.terms.batch, c.kind == periodTotal
-	terms.Fast = c.terms.fast || c.terms.priority && m.Vendor != "anthropic" // Anthropic's is bought ahead, not at a premium
-	terms.Region = m.region(c)
-	return m.Charge(u, terms)
-}
-
-func (m *meter) region(c *call) string {
-	switch {
-	case c.terms.us:
-		return "us"
-	case c.terms.global:
-		return "global"
-	}
-	return m.terms.Region
+	terms.BaseTier = c.kind == periodTotal
+	charge, err := m.Charge(m.tokens(c), terms)
+	return charge.Total(), err
 }
 
 // Unpriced counts calls that the total leaves out.
 type Unpriced struct {
-	Model  string `json:"model"`
+	Model  string `json:"model"` // from the log, so it may name a customer or an account: not to publish
 	Reason string `json:"reason"`
 	Calls  int    `json:"calls"`
 	Tokens int64  `json:"tokens"`
 }
 
-// unpricedCalls sums calls by their model as logged, and the reason.
-type unpricedCalls map[[2]string]*Unpriced
+// unpricedCalls sums calls by their model and the reason.
+type unpricedCalls map[[2]string]Unpriced
 
 func (u unpricedCalls) add(model string, reason error, c *call) {
 	key := [2]string{model, reason.Error()}
-	if u[key] == nil { // the name is published: an account's number or a misplaced prompt is cut from it
-		u[key] = &Unpriced{Model: fmt.Sprintf("%.60s", modelid.Bare(model)), Reason: reason.Error()}
-	}
-	u[key].Calls++
-	u[key].Tokens += c.prompt() + c.output
+	u[key] = Unpriced{Model: model, Reason: reason.Error(), Calls: u[key].Calls + 1, Tokens: u[key].Tokens + c.prompt() + c.output}
 }
 
-func (u unpricedCalls) sorted() (list []Unpriced) {
-	for _, sum := range u {
-		list = append(list, *sum)
-	}
-	slices.SortFunc(list, func(a, b Unpriced) int {
-		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Reason, b.Reason), a.Calls-b.Calls)
+func (u unpricedCalls) sorted() []Unpriced {
+	return slices.SortedFunc(maps.Values(u), func(a, b Unpriced) int {
+		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Reason, b.Reason))
 	})
-	return list
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/ctxcost/ctxcost/calc"
@@ -25,7 +24,10 @@ const (
 )
 
 func (c Cause) String() string {
-	return [...]string{"hit", "never-engaged", "under-minimum", "first-use", "expired", "prefix-changed", "raced", "rewritten"}[c]
+	return [...]string{
+		Hit: "hit", NeverEngaged: "never-engaged", TooShort: "under-minimum", FirstUse: "first-use",
+		Expired: "expired", Changed: "prefix-changed", Raced: "raced", Untimed: "rewritten",
+	}[c]
 }
 
 // MarshalText writes a cause by name.
@@ -50,12 +52,10 @@ type cacheEntry struct {
 	lifetime time.Duration
 }
 
-// explain sorts the requests and gives each its outcome.
+// explain gives each request its outcome.
 func (s *stream) explain(firstTokenSeconds float64) {
-	slices.SortStableFunc(s.requests, func(a, b step) int { return cmp.Compare(a.nanos, b.nanos) })
 	var latest cacheEntry
 	conversations := map[uint32]cacheEntry{}
-	lateHits, lateMisses := 0, 0
 	for i := range s.requests {
 		r := &s.requests[i]
 		r.ping = r.output == 0 && r.cached() > 0 && s.bill.OutputTokens > 0
@@ -63,31 +63,52 @@ func (s *stream) explain(firstTokenSeconds float64) {
 		if !continues {
 			before = latest
 		}
-		if r.outcome = s.outcome(r.call, before, continues); !r.outcome.usesCache() {
-			continue
+		if r.outcome = s.outcome(r.call, before, continues); r.outcome.usesCache() {
+			latest = s.entryAfter(r, before)
+			conversations[r.session] = latest
 		}
-		if idle := time.Duration(r.nanos - latest.nanos); idle > 2*s.short.Duration() && idle < s.long.Duration() && r.read > 0 {
-			lateHits++
-		} else if idle > 2*s.short.Duration() && idle < s.long.Duration() {
-			lateMisses++
-		}
-		latest = cacheEntry{r.nanos, cmp.Or(r.cached(), r.input), before.lifetime}
-		if r.written() > r.read || before.lifetime == 0 {
-			latest.lifetime = s.lifetime(r.call).Duration()
-		}
-		if r.outcome == Hit && before.nanos != 0 && r.nanos-before.nanos > int64(2*latest.lifetime) && r.read >= before.tokens {
-			latest.lifetime = s.long.Duration() // the log began after the write
-		}
-		conversations[r.session] = latest
 	}
-	s.bill.Outlived = s.bill.AssumedLifetime == s.short.String() && lateHits > 2*(1+lateMisses)
+	s.bill.Outlived = s.bill.AssumedLifetime == s.short.String() && s.readsLate()
 	s.markRaces(firstTokenSeconds)
 }
 
+func (s *stream) entryAfter(r *step, before cacheEntry) cacheEntry {
+	after := cacheEntry{nanos: r.nanos, tokens: cmp.Or(r.cached(), r.input), lifetime: before.lifetime}
+	if r.written() > r.read || before.lifetime == 0 {
+		after.lifetime = s.lifetime(r.call).Duration()
+	}
+	if r.outcome == Hit && before.nanos != 0 && r.nanos-before.nanos > int64(2*after.lifetime) && r.read >= before.tokens {
+		after.lifetime = s.long.Duration() // the log began after the write
+	}
+	return after
+}
+
+// readsLate reports whether most requests still hit after a pause that only the long lifetime would survive.
+func (s *stream) readsLate() bool {
+	hits, misses, latest := 0, 0, int64(0)
+	for _, r := range s.requests {
+		if !r.outcome.usesCache() {
+			continue
+		}
+		idle := time.Duration(r.nanos - latest)
+		latest = r.nanos
+		switch {
+		case idle <= 2*s.short.Duration() || idle >= s.long.Duration():
+		case r.read > 0:
+			hits++
+		default:
+			misses++
+		}
+	}
+	return hits > 2*(1+misses)
+}
+
 func (s *stream) outcome(c *call, before cacheEntry, continues bool) Cause {
+	// With no time and no session, only a prefix of the very same size links two requests.
+	follows := c.nanos != 0 || c.session != 0 || c.cached() == before.tokens
 	// A turn of a conversation writes its new end; a miss writes again most of what it failed to read.
 	unread := before.tokens - c.read
-	rewrote := continues && unread > before.tokens/10 && c.written() > unread/2
+	rewrote := continues && follows && unread > before.tokens/10 && c.written() > unread/2
 	cachesUnasked := s.ImplicitCache && s.bill.ReadTokens > 0
 	switch {
 	case c.read > 0 && !rewrote:

@@ -29,16 +29,14 @@ func (w *Workload) Cheapest() Policy {
 
 // policies replays the requests with no cache, and under each lifetime on sale, kept warm or not.
 func (s *stream) policies(requests []step, measured calc.Scenario, monthsPerLog float64) []Policy {
-	replays := []*replay{{Policy: Policy{Strategy: calc.Uncached}}}
+	replays := []*replay{s.newReplay(calc.Uncached, measured)}
 	for _, keepWarm := range []bool{false, true} {
 		for _, lifetime := range s.lifetimes() {
-			policy := calc.Policy{Lifetime: lifetime.Duration(), KeepWarm: keepWarm, FirstToken: seconds(measured.FirstTokenSeconds)}
-			replays = append(replays, &replay{Policy: Policy{Strategy: strategyID(lifetime, keepWarm)}, lifetime: lifetime, shared: calc.Cache{Policy: policy}})
+			replays = append(replays, s.newReplay(strategyID(lifetime, keepWarm), measured))
 		}
 	}
 	var running sync.WaitGroup
 	for _, r := range replays {
-		r.meter, r.measured = s.meter, measured
 		running.Go(func() { r.run(requests) })
 	}
 	running.Wait()
@@ -56,7 +54,7 @@ func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Se
 // A replay sends logged requests, at their own times and sizes, through calc's cache.
 type replay struct {
 	Policy
-	*meter
+	stream    *stream
 	measured  calc.Scenario
 	lifetime  calc.Lifetime
 	shared    calc.Cache // of the prefix that all requests start with
@@ -73,14 +71,22 @@ type conversation struct {
 	sharedTokens float64
 }
 
+func (s *stream) newReplay(strategy string, measured calc.Scenario) *replay {
+	lifetime, keepWarm, _ := calc.LifetimeOf(strategy)
+	policy := calc.Policy{Lifetime: lifetime.Duration(), KeepWarm: keepWarm, FirstToken: seconds(measured.FirstTokenSeconds)}
+	return &replay{
+		Policy: Policy{Strategy: strategy}, stream: s, measured: measured, lifetime: lifetime, shared: calc.Cache{Policy: policy},
+		conversations: map[uint32]*conversation{}, random: rand.New(rand.NewPCG(1, 1)),
+	}
+}
+
 func (r *replay) run(requests []step) {
-	r.conversations, r.random = map[uint32]*conversation{}, rand.New(rand.NewPCG(1, 1))
 	queries := 0.0
 	for i := range requests {
 		next := &requests[i]
 		prefix := prefixTokens(next.call, r.measured.QuestionTokens)
 		u := calc.Usage{Input: float64(next.prompt()), Output: float64(next.output)}
-		if r.Strategy != calc.Uncached && prefix >= float64(r.MinCacheTokens) {
+		if r.Strategy != calc.Uncached && prefix >= float64(r.stream.MinCacheTokens) {
 			r.edit(&requests[max(0, i-1)], next)
 			if next.ping {
 				continue
@@ -162,7 +168,7 @@ func (r *replay) chargePings(next *call) {
 }
 
 func (r *replay) add(u calc.Usage, like *call, times int) {
-	charge, err := r.charge(u, like)
+	charge, err := r.stream.charge(u, like)
 	r.USD += charge.Total() * float64(times)
 	r.unpriced = r.unpriced || err != nil
 }

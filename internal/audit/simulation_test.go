@@ -214,6 +214,20 @@ func TestHealthyLogsHaveNoSeriousMiss(t *testing.T) {
 	}
 }
 
+func TestConversationsWithNoTimesOrSessionsAreHealthy(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	var log strings.Builder
+	log.WriteString("model,input_tokens,cache_read_tokens,cache_write_tokens\n")
+	for range 10 {
+		for read := 5000; read < 40_000; {
+			written := 300 + random.IntN(6000)
+			fmt.Fprintf(&log, "claude-sonnet-5,3,%d,%d\n", read, written)
+			read += written
+		}
+	}
+	assert.Empty(t, run(t, log.String()).Misses)
+}
+
 func TestWhatTheUserPlannedForIsNoFault(t *testing.T) {
 	edited, _ := simulation{days: 7, daysPerWeek: 7, perDay: 200, hours: 24, editsPerDay: 24, strategy: "cache-1h"}.run()
 	assert.Len(t, serious(run(t, edited)), 1)

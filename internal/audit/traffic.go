@@ -62,7 +62,8 @@ func (t *traffic) schedule(times []float64, gap, idleDays float64) {
 		running += min(times[i]-times[i-1], 1.5*gap)
 	}
 	span := times[len(times)-1] - times[0]
-	if t.hoursPerDay, t.days = 24, (span+gap)/secondsPerDay-idleDays; span > secondsPerDay && running < 0.95*t.days*secondsPerDay {
+	t.hoursPerDay, t.days = 24, (span+gap)/secondsPerDay-idleDays
+	if span > secondsPerDay && running < 0.95*t.days*secondsPerDay { // the schedule stops for the night
 		t.days = max(1, math.Ceil(span/secondsPerDay)-idleDays)
 		t.hoursPerDay = min(24, float64(len(times))*gap/3600/t.days)
 	}

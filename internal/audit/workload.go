@@ -37,11 +37,13 @@ type Rate struct {
 
 // A tally sums the requests of a workload.
 type tally struct {
-	queries, hits, pings float64
-	usd, firstUSD        float64
-	prompt, prefix       float64
-	output               float64
-	times                []float64 // of the queries, in seconds
+	queries, hits, pings      float64
+	expired                   float64
+	usd, firstUSD             float64
+	prompt, prefix            float64
+	output                    float64
+	shortWritten, longWritten float64
+	times                     []float64 // of the queries, in seconds
 }
 
 func (s *stream) workload(o Options) (*Workload, error) {
@@ -60,17 +62,18 @@ func (s *stream) workload(o Options) (*Workload, error) {
 	measured := o.Case.Scenario
 	apply(&measured, w.Scenario)
 	perMonth := measured.QueriesPerMonth()
-	w.Billed = Rate{sum.usd / sum.queries, sum.usd / sum.queries * perMonth, sum.hits / sum.queries}
+	perQuery := sum.usd / sum.queries
+	w.Billed = Rate{USDPerQuery: perQuery, USDPerMonth: perQuery * perMonth, HitShare: sum.hits / sum.queries}
 	if w.Strategy != calc.RAG { // its prompts share no prefix
 		w.Policies = s.policies(requests, measured, perMonth/sum.queries)
 	}
 	if w.Strategy == calc.CacheImplicit { // its rules are not published, so only the bill can speak for it
-		w.Policies = append(w.Policies, Policy{w.Strategy, sum.usd, w.Billed.USDPerMonth, w.Billed.HitShare})
+		w.Policies = append(w.Policies, Policy{Strategy: w.Strategy, USD: sum.usd, USDPerMonth: w.Billed.USDPerMonth, HitShare: w.Billed.HitShare})
 	}
 	err := w.forecast(o)
 	if w.Forecast != nil {
 		// Any log starts cold, which a forecast of steady use leaves out.
-		w.Off = math.Abs(w.Billed.USDPerQuery-w.Forecast.USDPerQuery) > o.Tolerance*w.Forecast.USDPerQuery+sum.firstUSD/sum.queries
+		w.Off = math.Abs(perQuery-w.Forecast.USDPerQuery) > o.Tolerance*w.Forecast.USDPerQuery+sum.firstUSD/sum.queries
 	}
 	return w, err
 }
@@ -83,7 +86,8 @@ func (s *stream) mainRequests() []step {
 			cachedUSD += r.usd
 		}
 	}
-	return slices.DeleteFunc(s.requests, func(r step) bool { return r.nanos == 0 || r.outcome.usesCache() != (cachedUSD > s.bill.USD/2) })
+	mostlyCached := cachedUSD > s.bill.USD/2
+	return slices.DeleteFunc(s.requests, func(r step) bool { return r.nanos == 0 || r.outcome.usesCache() != mostlyCached })
 }
 
 func (s *stream) tally(requests []step, questionTokens float64) tally {
@@ -92,6 +96,12 @@ func (s *stream) tally(requests []step, questionTokens float64) tally {
 		if sum.usd += r.usd; r.outcome == FirstUse {
 			sum.firstUSD += r.usd
 		}
+		if r.outcome == Expired {
+			sum.expired++
+		}
+		written := s.tokens(r.call).Written
+		sum.shortWritten += written[s.short]
+		sum.longWritten += written[s.long]
 		if r.ping {
 			sum.pings++
 			continue
@@ -114,25 +124,14 @@ func (s *stream) strategy(requests []step, sum tally) string {
 	case len(s.Write) == 0:
 		return calc.CacheImplicit
 	}
-	var longLead float64
-	for _, r := range requests {
-		u := s.tokens(r.call)
-		longLead += u.Written[s.long] - u.Written[s.short]
-	}
 	lifetime := s.assumed
-	if longLead > 0 {
+	if sum.longWritten > sum.shortWritten {
 		lifetime = s.long
-	} else if longLead < 0 {
+	} else if sum.shortWritten > sum.longWritten {
 		lifetime = s.short
 	}
 	// A stray empty answer is not a warming job, which leaves almost nothing to expire.
-	expired := 0.0
-	for _, r := range requests {
-		if r.outcome == Expired {
-			expired++
-		}
-	}
-	return strategyID(lifetime, sum.pings > 1+expired)
+	return strategyID(lifetime, sum.pings > 1+sum.expired)
 }
 
 func strategyID(lifetime calc.Lifetime, keptWarm bool) string {
@@ -162,7 +161,7 @@ func (s *stream) scenario(requests []step, sum tally, t traffic, o Options) map[
 	if t.kind == calc.TrafficBursts {
 		values["bursts_per_day"] = roundTo(3, t.burstsPerDay)
 	}
-	if region := s.region(requests[len(requests)/2].call); region != "" && region != o.Case.Scenario.Region {
+	if region := s.meters[requests[len(requests)/2].tariff].terms.Region; region != "" && region != o.Case.Scenario.Region {
 		values["region"] = region
 	}
 	switch {
@@ -204,73 +203,4 @@ func roundTo(digits int, x float64) float64 {
 	}
 	scale := math.Pow10(max(0, digits-1-int(math.Floor(math.Log10(x)))))
 	return format.Stable(math.Round(x*scale) / scale)
-}
-
-// apply sets measured values in a scenario, within each field's range.
-func apply(s *calc.Scenario, values map[string]any) {
-	for key, value := range values {
-		field, _ := calc.FieldByKey(key)
-		switch addr := field.Addr(s).(type) {
-		case *float64:
-			*addr = min(max(value.(float64), field.Min), field.Max)
-		case *string:
-			*addr = value.(string)
-		}
-	}
-}
-
-// asRetrieval takes the documents in each prompt for retrieved chunks, which a log alone cannot tell.
-func (w *Workload) asRetrieval(o Options) {
-	s := o.Case.Scenario
-	retrieved := w.Scenario["corpus_tokens"].(float64) + w.Scenario["instruction_tokens"].(float64) - s.InstructionTokens
-	delete(w.Scenario, "corpus_tokens")
-	w.Strategy, w.Scenario["instruction_tokens"], w.Scenario["chunk_tokens"] = calc.RAG, s.InstructionTokens, max(1, math.Round(retrieved/s.TopK))
-	w.Assumed["chunk_tokens"] = s.ChunkTokens
-}
-
-// forecast prices the measured scenario with the user's own assumptions laid over it.
-func (w *Workload) forecast(o Options) error {
-	const ampleTokens = 1e9 // for retrieval, which costs the same on any corpus larger than its hits
-	c := calc.Case{Scenario: o.Case.Scenario, Prices: o.Case.Prices, Log: o.Case.Log, Corpus: calc.Corpus{Tokens: ampleTokens}}
-	s := &c.Scenario
-	if s.Model != w.Model { // typed prices are another model's
-		s.InputPrice, s.OutputPrice, s.ReadPrice, s.ShortWritePrice, s.LongWritePrice = nil, nil, nil, nil, nil
-	}
-	for key := range w.Scenario {
-		// The log shows the model and the cache policy, unless the cache was meant to be on and is not.
-		if !o.states(key) || key == "model" || key == "current_strategy" && w.Strategy != calc.Uncached {
-			continue
-		}
-		field, _ := calc.FieldByKey(key)
-		switch addr := field.Addr(s).(type) {
-		case *float64:
-			w.Assumed[key] = *addr
-		case *string:
-			w.Assumed[key] = *addr
-		}
-	}
-	apply(s, w.Scenario)
-	apply(s, w.Assumed)
-	if w.Strategy != calc.RAG {
-		c.Corpus = calc.Corpus{}
-	}
-	result, err := c.Price()
-	if err != nil {
-		return err
-	}
-	if cost := result.Strategy(c.Scenario.CurrentStrategy); cost.ModelUSDPerQuery != nil {
-		w.Forecast = &Rate{*cost.ModelUSDPerQuery, *cost.ModelUSDPerQuery * c.Scenario.QueriesPerMonth(), cost.HitRate}
-	}
-	return nil
-}
-
-// excuse clears the misses that the user can do nothing about, or has planned for.
-func (w *Workload) excuse(misses []Miss) {
-	planned, _ := w.Assumed["edits_per_day"].(float64)
-	measured, _ := w.Scenario["edits_per_day"].(float64)
-	for i, m := range misses {
-		if m.Model == w.Model && (m.Cause == Expired && w.Cheapest().Strategy == w.Strategy || m.Cause == Changed && measured < 1.5*planned) {
-			misses[i].Serious = false
-		}
-	}
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/ctxcost/ctxcost/internal/parallel"
 )
 
-// The usual constants: how soon repeats of a word stop counting, and how much length counts against a chunk.
-const k1, b = 1.2, 0.75
+// BM25's k1 and b, at their usual values.
+const (
+	saturation   = 1.2  // how soon repeats of a word stop counting
+	lengthWeight = 0.75 // how much its length counts against a chunk
+)
 
 // A bm25 indexes chunks by the questions' words alone, so it stays small beside the corpus.
 type bm25 struct {
@@ -61,13 +64,13 @@ func eachWord(text []byte, visit func(word []byte)) {
 			visit(stem(word))
 			word = word[:0]
 		}
-		if unspaced {
-			visit(utf8.AppendRune(word, r))
-			if previous != 0 {
-				visit(utf8.AppendRune(utf8.AppendRune(word, previous), r))
-			}
-		} else {
-			r = 0
+		if !unspaced {
+			previous = 0
+			continue
+		}
+		visit(utf8.AppendRune(word, r))
+		if previous != 0 {
+			visit(utf8.AppendRune(utf8.AppendRune(word, previous), r))
 		}
 		previous = r
 	}
@@ -174,13 +177,14 @@ func (x *bm25) add(s scanned) {
 func (x *bm25) score(query []int32, scores []float64) {
 	clear(scores)
 	chunks := float64(len(x.chunks))
-	perWord := k1 * b * chunks / float64(max(1, x.words))
+	perWord := saturation * lengthWeight * chunks / float64(max(1, x.words))
 	for _, term := range query {
 		holders := float64(len(x.postings[term]))
 		rarity := math.Log(1 + (chunks-holders+0.5)/(holders+0.5))
 		for _, p := range x.postings[term] {
 			count := float64(p.count)
-			scores[p.chunk] += rarity * count * (k1 + 1) / (count + k1*(1-b) + perWord*float64(x.lengths[p.chunk]))
+			damping := saturation*(1-lengthWeight) + perWord*float64(x.lengths[p.chunk])
+			scores[p.chunk] += rarity * count * (saturation + 1) / (count + damping)
 		}
 	}
 }

@@ -158,16 +158,6 @@ func (e *evaluation) gatherHits(ctx context.Context) (chunksOf map[*file][]span,
 	return e.retrieve(ctx, max(usualDepth, e.TopK))
 }
 
-func (e *evaluation) grade() error {
-	if err := e.readGrades(); err != nil {
-		return err
-	}
-	if e.Accuracy = e.accuracy(); len(e.Accuracy) == 0 {
-		return diag.Problem{File: e.Grades.Name, Cause: "no question is graded for both pipelines", Fix: "name the columns id, rag and long_context"}
-	}
-	return nil
-}
-
 // bestLongContext is the long-context side of the verdict or, if none fits, the plain one.
 func bestLongContext(priced calc.Result) calc.Cost {
 	for _, id := range []string{priced.Verdict.Strategy, priced.Verdict.Rival} {

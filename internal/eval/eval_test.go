@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -49,7 +50,9 @@ func options(tb testing.TB, files map[string]string, questions string) eval.Opti
 	return o
 }
 
-func input(text string) *eval.Input { return &eval.Input{Name: "in", Reader: strings.NewReader(text)} }
+func input(text string) *eval.Input {
+	return &eval.Input{Name: "in", Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }}
+}
 
 func run(t *testing.T, o eval.Options) *eval.Result {
 	t.Helper()
@@ -108,6 +111,12 @@ func TestFormsOfQuestionsAndHitsAgree(t *testing.T) {
 func TestAChunkWithAddedContextStillCounts(t *testing.T) {
 	o := options(t, docs, "question,file,quote\nWhich?,b/b.md,beta gamma")
 	o.Hits = input(`{"question":"Which?","hits":[{"text":"From the page on claims: alpha beta gamma delta"}]}`)
+	assert.InDelta(t, 1.0, run(t, o).Strategies[0].Pass, 1e-9)
+}
+
+func TestQuestionsWithTheSameWordsKeepTheirOwnHits(t *testing.T) {
+	o := options(t, docs, "id,question,file,quote\nlabel,What is the limit?,a.md,14 days\nweight,What is the limit?,c.md,30 kg")
+	o.Hits = input("id,question,file\nlabel,What is the limit?,a.md\nweight,What is the limit?,c.md")
 	assert.InDelta(t, 1.0, run(t, o).Strategies[0].Pass, 1e-9)
 }
 

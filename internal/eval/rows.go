@@ -12,12 +12,13 @@ import (
 
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
-// An Input is a file of questions, hits or grades: UTF-8 JSON or CSV.
+// An Input is a file of questions, hits or grades, in JSON or CSV.
 type Input struct {
 	Name string
-	io.Reader
+	Open func() (io.ReadCloser, error)
 }
 
 // A row is one record of an input, by format.ColumnKey.
@@ -47,7 +48,12 @@ func (r row) get(names string) string {
 
 // each calls visit for every row. A JSON record with a list gives a row for each item, which inherits the record's fields.
 func (in Input) each(header string, visit func(row) error) error {
-	records, err := format.NewRecords(in)
+	file, err := in.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	records, err := format.NewRecords(textfile.NewReader(file))
 	switch {
 	case err != nil:
 	case records.IsJSON():
@@ -73,7 +79,8 @@ func eachCSV(records *format.Records, header string, visit func(row) error) erro
 			return err
 		}
 		if len(strings.Join(line.Cells[min(len(line.Cells), len(sheet.Header)):], "")) > 0 {
-			return diag.Problem{Line: line.Line, Cause: "the row has more cells than the header", Fix: "put quotation marks around text that holds the separator"}
+			const fix = "put quotation marks around text that holds the separator"
+			return diag.Problem{Line: line.Line, Cause: "the row has more cells than the header", Fix: fix}
 		}
 		r := row{map[string]string{}, line.Line}
 		for i, name := range sheet.Header {

@@ -107,7 +107,7 @@ func (e *evaluation) score(always func(*file) bool, retrieved func(*question) []
 		s.Noise += float64(sent-useful) / float64(max(1, sent))
 		s.Tokens += float64(sent - cachedTokens)
 	}
-	return Score{passed / n, s.Coverage / n, s.Noise / n, s.Tokens / n}, cachedTokens
+	return Score{Pass: passed / n, Coverage: s.Coverage / n, Noise: s.Noise / n, Tokens: s.Tokens / n}, cachedTokens
 }
 
 func noFile(*file) bool { return false }
@@ -219,44 +219,4 @@ func (q quote) isSplit(chunks []span) (touched bool) {
 		}
 	}
 	return touched
-}
-
-// Accuracy sets the graded answers of the two pipelines side by side.
-type Accuracy struct {
-	Part        string  `json:"part"` // "all", or the third of the prefix that holds the answer: "start", "middle" or "end"
-	Questions   int     `json:"questions"`
-	Retrieval   float64 `json:"rag"`
-	LongContext float64 `json:"long_context"`
-}
-
-// accuracy counts only questions that both pipelines were graded on.
-func (e *evaluation) accuracy() []Accuracy {
-	parts := []Accuracy{{Part: "all"}, {Part: "start"}, {Part: "middle"}, {Part: "end"}}
-	for _, q := range e.questions {
-		for i := range parts {
-			if q.graded == [2]bool{true, true} && (i == 0 || e.answersIn(q, i-1)) {
-				parts[i].Questions++
-				parts[i].Retrieval += q.grades[retrieval]
-				parts[i].LongContext += q.grades[longContext]
-			}
-		}
-	}
-	parts = slices.DeleteFunc(parts, func(a Accuracy) bool { return a.Questions == 0 })
-	for i := range parts {
-		parts[i].Retrieval /= float64(parts[i].Questions)
-		parts[i].LongContext /= float64(parts[i].Questions)
-	}
-	return parts
-}
-
-// answersIn reports whether a quote lies in the given third of the prefix, from 0.
-func (e *evaluation) answersIn(q *question, third int) bool {
-	return slices.ContainsFunc(q.quotes, func(quote quote) bool {
-		if len(quote.places) == 0 {
-			return false
-		}
-		place := quote.places[0]
-		at := place.file.tokensBefore + place.file.tokens*(place.start+place.end)/2/place.file.Bytes
-		return 3*at/e.prefixTokens == third
-	})
 }

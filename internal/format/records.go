@@ -107,10 +107,12 @@ func (r *Records) JSON() iter.Seq2[Value, error] {
 	}
 	return func(yield func(Value, error) bool) {
 		var text []byte
-		for line, end := 1, error(nil); end == nil; {
+		var end error
+		for line := 1; end == nil; {
 			var newlines int
 			text, newlines, end = next(text[:0])
-			value, err := Value{bytes.TrimSpace(text), line}, error(nil)
+			value := Value{bytes.TrimSuffix(bytes.TrimSpace(text), []byte(",")), line} // lines cut from an array keep their commas
+			var err error
 			switch {
 			case end != nil && !errors.Is(end, io.EOF):
 				err = end

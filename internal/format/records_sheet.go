@@ -43,7 +43,8 @@ func (r Row) Cell(column int) string {
 // IsTotal reports whether the row is a spreadsheet's sum of those above.
 func (r Row) IsTotal() bool {
 	first := r.Cell(slices.IndexFunc(r.Cells, isFilled))
-	return slices.ContainsFunc([]string{"total", "totals", "subtotal", "grand total", "sum"}, func(word string) bool { return strings.EqualFold(first, word) })
+	words := []string{"total", "totals", "subtotal", "grand total", "sum"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(first, word) })
 }
 
 // isFilled is false for the fence around a table pasted from a chat.
@@ -128,7 +129,8 @@ func (s *Sheet) Rows() iter.Seq2[Row, error] {
 			cells, err := s.csv.Read()
 			if bad, ok := errors.AsType[*csv.ParseError](err); ok && s.in.rowBytes <= MaxRecordBytes {
 				line = s.skipped + bad.StartLine
-				if !yield(Row{}, diag.Problem{Line: line, Cause: "a quotation mark is out of place", Fix: `put the cell in quotes and double those inside it ("")`}) {
+				const fix = `put the cell in quotes and double those inside it ("")`
+				if !yield(Row{}, diag.Problem{Line: line, Cause: "a quotation mark is out of place", Fix: fix}) {
 					return
 				}
 				continue

@@ -43,38 +43,65 @@ func ReadTimestamps(r io.Reader) ([]time.Time, error) {
 	if err != nil {
 		return nil, err
 	}
-	var times Times
+	var log timeLog
 	if records.IsJSON() {
-		err = times.addJSON(records)
+		err = log.addJSON(records)
 	} else {
-		err = times.addSheet(records)
+		err = log.addSheet(records)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(times.times) == 0:
-		return nil, diag.Problem{Cause: "the log has no timestamps", Fix: "give one a line, or a column or field named timestamp; " + timeFix}
-	case times.DatesOnly():
-		return nil, diag.Problem{Cause: "the log has dates but no times of day, and a cache lives for minutes", Fix: "export the time too"}
 	}
-	all, err := times.All()
-	sortTimes(all)
-	return all, err
+	return log.sorted()
 }
 
-// sortTimes sorts plain integers, which is several times faster than comparing times. Zones become UTC.
-func sortTimes(times []time.Time) {
-	nanos := make([]int64, len(times))
-	for i, at := range times {
-		nanos[i] = at.UnixNano()
+// A timeLog keeps nanoseconds, which sort several times faster than times.
+type timeLog struct {
+	settled              []int64
+	monthFirst, dayFirst []int64 // the two readings of dates such as 01/02/2027
+	dates                DateOrder
+	hasClock             bool
+}
+
+func (t *timeLog) add(text string, line int) error {
+	s, err := ParseStamp(text)
+	if err != nil {
+		return Place(err, "", line)
+	}
+	t.dates.Note(s, "", line)
+	t.hasClock = t.hasClock || !s.DateOnly
+	if s.DayFirstNanos == 0 {
+		t.settled = append(t.settled, s.Nanos)
+	} else {
+		t.monthFirst, t.dayFirst = append(t.monthFirst, s.Nanos), append(t.dayFirst, s.DayFirstNanos)
+	}
+	return nil
+}
+
+func (t *timeLog) sorted() ([]time.Time, error) {
+	isDayFirst, err := t.dates.IsDayFirst()
+	undecided := t.monthFirst
+	if isDayFirst {
+		undecided = t.dayFirst
+	}
+	nanos := slices.Concat(t.settled, undecided)
+	switch {
+	case len(nanos) == 0:
+		return nil, diag.Problem{Cause: "the log has no timestamps", Fix: "give one a line, or a column or field named timestamp; " + timeFix}
+	case !t.hasClock:
+		return nil, diag.Problem{Cause: "the log has dates but no times of day, and a cache lives for minutes", Fix: "export the time too"}
+	case err != nil:
+		return nil, err
 	}
 	slices.Sort(nanos)
+	times := make([]time.Time, len(nanos))
 	for i, n := range nanos {
 		times[i] = time.Unix(0, n).UTC()
 	}
+	return times, nil
 }
 
-func (t *Times) addSheet(records *Records) error {
+func (t *timeLog) addSheet(records *Records) error {
 	var timeOf func(Row) string
 	sheet := records.Sheet(func(s *Sheet) bool { // "Date,2027-01-31" is a title
 		timeOf = s.TimeCell()
@@ -92,7 +119,7 @@ func (t *Times) addSheet(records *Records) error {
 	}
 	for row, err := range sheet.Rows() {
 		if err == nil && !row.IsTotal() && !strings.HasPrefix(row.Cell(0), "# ") {
-			err = t.Add(timeOf(row), row.Line)
+			err = t.add(timeOf(row), row.Line)
 		}
 		if err != nil {
 			return err
@@ -107,7 +134,7 @@ func findTimeCell(cells []string) func(Row) string {
 		for i := range cells {
 			timeOf := func(row Row) string { return joinClock(row.Cell(i-1), row.Cell(i)) }
 			text := timeOf(Row{Cells: cells})
-			if s, ok := parseStamp(text); ok && strings.Contains(text, ":") == written && (!s.dateOnly || len(cells) == 1) {
+			if s, ok := readTime(text); ok && strings.Contains(text, ":") == written && (!s.dateOnly || len(cells) == 1) {
 				return timeOf
 			}
 		}
@@ -115,7 +142,7 @@ func findTimeCell(cells []string) func(Row) string {
 	return nil
 }
 
-func (t *Times) addJSON(records *Records) error {
+func (t *timeLog) addJSON(records *Records) error {
 	var key []byte // quoted, as in the record before
 	for record, err := range records.JSON() {
 		if err != nil {
@@ -132,9 +159,9 @@ func (t *Times) addJSON(records *Records) error {
 		}
 		text := string(bytes.Trim(value, `"`))
 		if strings.Contains(text, `\`) {
-			_ = json.Unmarshal(value, &text) // if it fails, Add reports the text as it is
+			_ = json.Unmarshal(value, &text) // if it fails, add reports the text as it is
 		}
-		if err := t.Add(text, record.Line); err != nil {
+		if err := t.add(text, record.Line); err != nil {
 			return err
 		}
 	}

@@ -68,7 +68,8 @@ type Linter struct {
 
 // New returns a Linter that prices faults at the case's traffic. The counter must count both Claude tokenizers.
 func New(c calc.Case, counter *tokens.Counter) *Linter {
-	return &Linter{Result: Result{Findings: []Finding{}, QueriesPerMonth: c.Scenario.QueriesPerMonth()}, prices: c, counter: counter, worker: counter.NewWorker()}
+	result := Result{Findings: []Finding{}, QueriesPerMonth: c.Scenario.QueriesPerMonth()}
+	return &Linter{Result: result, prices: c, counter: counter, worker: counter.NewWorker()}
 }
 
 // Read checks each request in a file of UTF-8 JSON: one body, an array, JSON Lines or a batch.
@@ -105,7 +106,8 @@ func (l *Linter) record(name string, record format.Value) error {
 }
 
 func (l *Linter) check(r *request, file string, line int) {
-	summary := Summary{Model: r.model.ID, Count: r.total(), Method: l.counter.Method(r.tokenizer).Describe(r.tokenizer), Breakpoints: len(r.breakpoints)}
+	method := l.counter.Method(r.tokenizer).Describe(r.tokenizer)
+	summary := Summary{Model: r.model.ID, Count: r.total(), Method: method, Breakpoints: len(r.breakpoints)}
 	if len(r.breakpoints) > 0 {
 		summary.CachedTokens = r.through(r.lastBreakpoint().block).Tokens
 	}

@@ -64,6 +64,7 @@ func repeated(block string, n int) string {
 
 func TestEachRuleAndItsNearMiss(t *testing.T) {
 	const image, automatic = `{"type":"image","source":{"type":"url","url":"a.png"}}`, `"cache_control":{"type":"ephemeral"},`
+	const pdf = `{"type":"document","source":{"type":"file","file_id":"file_1"},"cache_control":{"type":"ephemeral"}}`
 	docs, question := marked(handbook, "5m"), text("When do parcels leave?")
 	conversation := func(last string) string {
 		return turn("user", question) + "," + turn("assistant", text("At noon.")) + "," + turn("user", last)
@@ -82,6 +83,7 @@ func TestEachRuleAndItsNearMiss(t *testing.T) {
 		{"too-many-breakpoints", body{system: repeated(docs, 4), settings: automatic, turns: conversation(question)}, body{system: repeated(docs, 3), settings: automatic, turns: conversation(marked("Why?", "5m"))}},
 		{"lifetime-order", body{system: docs + "," + marked("More.", "1h")}, body{system: marked(handbook, "1h") + "," + marked("More.", "5m")}},
 		{"under-minimum", body{model: "claude-haiku-4-5"}, body{model: "claude-haiku-4-5", system: text(handbook+handbook+handbook) + "," + docs}},
+		{"under-minimum", body{system: marked("Be brief.", "5m")}, body{system: text("Be brief."), turns: turn("user", pdf, question)}},
 		{"volatile-text", before("It is 2027-01-04T09:00:12Z."), body{system: docs + "," + text("It is 2027-01-04T09:00:12Z.")}},
 		{"volatile-text", before("Today is Monday, 4 January 2027."), before("Policies as of 4 January 2027. We open at 09:00.")},
 		{"volatile-text", before("Request ID: 8f3a91"), before("Quote the request ID in a complaint.")},

@@ -50,6 +50,8 @@ type block struct {
 	rest       string       // whatever else the cache compares
 	own, sum   tokens.Count // of this block, and of the prompt up to its end
 	position   int          // as the lookback counts
+	hasPDF     bool         // so its size is unknown
+	stable     bool         // searched already, and free of volatile text
 }
 
 func (b *block) same(other *block) bool {
@@ -106,7 +108,8 @@ func (l *Linter) parse(body gjson.Result) (*request, error) {
 		return nil, diag.Problem{Cause: fmt.Sprintf("the model %.60q is not in the catalogue", name), Fix: fix}
 	}
 	if model.Vendor == "openai" || model.Vendor == "google" {
-		return nil, diag.Problem{Cause: model.ID + " does not follow the cache rules of Anthropic's Messages API", Fix: "check its usage with ctxcost audit"}
+		cause := model.ID + " does not follow the cache rules of Anthropic's Messages API"
+		return nil, diag.Problem{Cause: cause, Fix: "check its usage with ctxcost audit"}
 	}
 	r := &request{body: body, model: model, region: cmp.Or(body.Get("inference_geo").Str, modelid.Region(name))}
 	if r.tokenizer, err = tokens.ParseTokenizer(model.Tokenizer); err != nil {
@@ -149,9 +152,9 @@ func (r *request) add(at level, place, role string, content gjson.Result) error 
 		}
 		reader := blockReader{request: r, index: len(r.blocks)}
 		if reader.read(value); reader.err != nil {
-			return diag.Problem{Cause: fmt.Sprintf("%s: %v", b.place, reader.err), Fix: `write "5m" or "1h"`}
+			return fmt.Errorf("%s: %w", b.place, reader.err)
 		}
-		b.text, b.rest, b.own = reader.text.String(), reader.rest.String(), reader.media
+		b.text, b.rest, b.own, b.hasPDF = reader.text.String(), reader.rest.String(), reader.media, reader.hasPDF
 		r.blocks = append(r.blocks, b)
 	}
 	return nil
@@ -167,7 +170,7 @@ func (r *request) mark(control gjson.Result, block int, automatic bool) error {
 		mark.lifetime = calc.OneHour
 	case "5m", "":
 	default:
-		return fmt.Errorf("%.20q is not a cache lifetime", ttl)
+		return fmt.Errorf(`%.20q is not a cache lifetime; write "5m" or "1h"`, ttl)
 	}
 	r.breakpoints = append(r.breakpoints, mark)
 	return nil
@@ -179,6 +182,7 @@ type blockReader struct {
 	index      int
 	text, rest strings.Builder
 	media      tokens.Count
+	hasPDF     bool
 	err        error
 }
 
@@ -205,6 +209,7 @@ func (b *blockReader) read(value gjson.Result) {
 			writeInOrder(&b.rest, field)
 		}
 	}
+	b.hasPDF = b.hasPDF || fields["type"].Str == "document" && !isText(fields["source"])
 	if fields["type"].Str == "image" {
 		b.images++
 		b.media = b.media.Add(tokens.Count{Tokens: 1600, High: 4800}) // it depends on the size, which a URL does not show
@@ -234,7 +239,7 @@ func (l *Linter) count(r *request) {
 	for i := range r.blocks {
 		b := &r.blocks[i]
 		if p := l.previous; p != nil && p.tokenizer == r.tokenizer && i < len(p.blocks) && b.same(&p.blocks[i]) {
-			b.own = p.blocks[i].own
+			b.own, b.stable = p.blocks[i].own, p.blocks[i].stable
 		} else {
 			b.own = b.own.Add(l.worker.CountLocal([]byte(b.text))[r.tokenizer])
 		}

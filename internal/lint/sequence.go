@@ -20,28 +20,26 @@ type difference struct {
 	excerpt string
 }
 
-// settings are what voids a level of the cache without being in the prompt.
-func (r *request) settings(at level) [][2]string {
-	setting := func(path string) [2]string {
-		var value strings.Builder
-		if field := r.body.Get(path + "|@pretty:{\"sortKeys\":true}"); field.Raw != "" {
-			writeInOrder(&value, field)
-		}
-		switch text := value.String(); text { // a default, spelt out
-		case "<nil> ", `"standard" `, `{ "type" "auto" } `:
-			return [2]string{path, ""}
-		default:
-			return [2]string{path, text}
-		}
-	}
+// A setting voids a level of the cache without being in the prompt.
+type setting struct{ name, value string }
+
+func (r *request) settings(at level) []setting {
 	switch at {
 	case tools:
-		return [][2]string{{"model", r.model.ID}}
+		return []setting{{"model", r.model.ID}}
 	case system:
-		return [][2]string{setting("speed"), {"citations", fmt.Sprint(r.citations)}}
+		return []setting{r.setting("speed"), {"citations", fmt.Sprint(r.citations)}}
 	default:
-		return [][2]string{setting("tool_choice"), setting("thinking"), setting("output_config.effort"), {"images", fmt.Sprint(r.images > 0)}}
+		return []setting{r.setting("tool_choice"), r.setting("thinking"), r.setting("output_config.effort"), {"images", fmt.Sprint(r.images > 0)}}
 	}
+}
+
+func (r *request) setting(path string) setting {
+	value := r.body.Get(path + `|@pretty:{"sortKeys":true}|@ugly`).Raw
+	if value == "null" || value == `"standard"` || value == `{"type":"auto"}` { // a default, spelt out
+		value = ""
+	}
+	return setting{path, value}
 }
 
 // firstDifference returns nil if next only adds to the end of before.
@@ -51,7 +49,7 @@ func firstDifference(before, next *request) *difference {
 		now := next.settings(at)
 		for s, was := range before.settings(at) {
 			if was != now[s] {
-				return &difference{block: i, level: at, place: "the " + was[0] + " setting"}
+				return &difference{block: i, level: at, place: "the " + was.name + " setting"}
 			}
 		}
 		for ; i < len(before.blocks); i++ {
@@ -139,7 +137,8 @@ func (l *Linter) follow(before, next *request, summary *Summary) []Finding {
 	var findings []Finding
 	intact := before.intactTokens(intactBlocks)
 	if missedBy > 0 {
-		cause := fmt.Sprintf("the nearest breakpoint is %d blocks past the entry that the request before wrote, and the cache looks back over %d", missedBy, lookback-1)
+		cause := fmt.Sprintf("the nearest breakpoint is %d blocks past the entry that the request before wrote, and the cache looks back over %d",
+			missedBy, lookback-1)
 		f := finding("lookback", true, cause, "keep a breakpoint where the request before had its last")
 		f.USDPerMonth = l.monthlyLoss(next, intact-summary.ReadTokens, true)
 		findings = append(findings, *f)
@@ -147,8 +146,8 @@ func (l *Linter) follow(before, next *request, summary *Summary) []Finding {
 	// A new question voids the entry that ended in the old one, which breakpointOnQuestion has covered.
 	newQuestion := d != nil && d.block == len(before.blocks)-1 && l.breakpointOnQuestion(before) != nil
 	if lost := min(before.intactTokens(len(before.blocks)), summary.CachedTokens) - intact; d != nil && lost > 0 && !newQuestion {
-		cause := fmt.Sprintf("the prefix first differs from that of the request before at %s, which voids the cache from %s on: %s tokens are written again",
-			d.place, d.level, format.Int(lost))
+		cause := fmt.Sprintf("the prefix first differs from that of the request before at %s, ", d.place) +
+			fmt.Sprintf("which voids the cache from %s on: %s tokens are written again", d.level, format.Int(lost))
 		f := finding("prefix-differs", true, cause, "keep it the same, or move it after the last breakpoint")
 		f.Excerpt, f.USDPerMonth = d.excerpt, l.monthlyLoss(next, lost, true)
 		findings = append(findings, *f)

@@ -18,6 +18,9 @@ var suffix = sync.OnceValue(func() *regexp.Regexp {
 // Bare reduces "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0" to "claude-haiku-4-5".
 func Bare(name string) string {
 	_, id := split(name)
+	if strings.HasPrefix(id, "claude-") { // gateways write claude-haiku-4.5
+		id = strings.ReplaceAll(id, ".", "-")
+	}
 	return suffix().ReplaceAllString(id, "")
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // A Check is what audit, lint or eval found, in the one shape that the terminal and the site draw.
-// It holds totals only: no request id, prompt, question, quote or local path.
+// It holds totals only: no request id, prompt, question, quote, local path or unknown model's name.
 type Check struct {
 	ID       string        `json:"id"`      // audit, lint or eval
 	Title    string        `json:"title"`   // a heading for its page
@@ -31,7 +31,11 @@ type Finding struct {
 
 // String reads "FAIL rule: cause; fix".
 func (f Finding) String() string {
-	return fmt.Sprintf("%s %s: %s; %s.", map[bool]string{true: "FAIL", false: "note"}[f.Fails], f.Rule, f.Cause, f.Fix)
+	label := "note"
+	if f.Fails {
+		label = "FAIL"
+	}
+	return fmt.Sprintf("%s %s: %s; %s.", label, f.Rule, f.Cause, f.Fix)
 }
 
 // Passed reports whether no finding fails the check.
@@ -43,7 +47,7 @@ func (c Check) Passed() bool {
 const mostRows = 20
 
 func (c *Check) add(rule string, fails bool, cause, fix string) {
-	c.Findings = append(c.Findings, Finding{rule, fails, cause, fix})
+	c.Findings = append(c.Findings, Finding{Rule: rule, Fails: fails, Cause: cause, Fix: fix})
 }
 
 func (c *Check) addTable(t table.Table) {
@@ -52,12 +56,19 @@ func (c *Check) addTable(t table.Table) {
 	}
 }
 
-func (c *Check) notePrices(model string, source calc.Source) {
-	note := fmt.Sprintf("Prices of %s: %s", model, source.Name)
-	if source.Date != "" {
-		note += ", " + source.Date
+// note adds a note, unless the check has it already.
+func (c *Check) note(layout string, args ...any) {
+	if note := fmt.Sprintf(layout, args...); !slices.Contains(c.Notes, note) {
+		c.Notes = append(c.Notes, note)
 	}
-	c.Notes = append(c.Notes, note+".")
+}
+
+func (c *Check) notePrices(model string, source calc.Source) {
+	if source.Date == "" {
+		c.note("Prices of %s: %s.", model, source.Name)
+	} else {
+		c.note("Prices of %s: %s, %s.", model, source.Name, source.Date)
+	}
 }
 
 // billCell gives a column the decimals that its total needs.

@@ -12,18 +12,7 @@ import (
 func EvalCheck(r *eval.Result, minPass float64) Check {
 	c := Check{ID: "eval", Title: "Retrieval and answers", Summary: "No question could be scored."}
 	if r.Scored > 0 {
-		retriever := "Your retriever"
-		if r.Retriever != eval.Own {
-			retriever = "The BM25 baseline"
-			cut := map[string]string{eval.FixedBM25: "of about", eval.HeadingBM25: "cut at headings, of up to about"}[r.Retriever]
-			c.Notes = append(c.Notes, fmt.Sprintf("This is a baseline, not your retriever: keyword search over chunks %s %s tokens, with an overlap of %s.",
-				cut, format.Int(r.Chunk), format.Int(r.Overlap)))
-		}
-		pass := r.Strategies[0].Pass
-		c.Summary = fmt.Sprintf("%s had the whole answer in its top %d for %s of %s.", retriever, r.TopK, format.Percent(pass), format.Plural(r.Scored, "question"))
-		if format.Stable(pass) < minPass {
-			c.add("low-pass", true, fmt.Sprintf("Pass@%d is %s, under the %s required", r.TopK, format.Percent(pass), format.Percent(minPass)), "raise top_k, or send whole files")
-		}
+		c.addPass(r, minPass)
 		c.addScores(r)
 	}
 	c.addAccuracy(r.Accuracy)
@@ -44,12 +33,33 @@ func EvalCheck(r *eval.Result, minPass float64) Check {
 	return c
 }
 
+func (c *Check) addPass(r *eval.Result, minPass float64) {
+	retriever := "Your retriever"
+	if r.Retriever != eval.Own {
+		retriever = "The BM25 baseline"
+		cut := "of about"
+		if r.Retriever == eval.HeadingBM25 {
+			cut = "cut at headings, of up to about"
+		}
+		c.note("This is a baseline, not your retriever: keyword search over chunks %s %s tokens, with an overlap of %s.",
+			cut, format.Int(r.Chunk), format.Int(r.Overlap))
+	}
+	pass := r.Strategies[0].Pass
+	c.Summary = fmt.Sprintf("%s had the whole answer in its top %d for %s of %s.",
+		retriever, r.TopK, format.Percent(pass), format.Plural(r.Scored, "question"))
+	if format.Stable(pass) < minPass {
+		cause := fmt.Sprintf("Pass@%d is %s, under the %s required", r.TopK, format.Percent(pass), format.Percent(minPass))
+		c.add("low-pass", true, cause, "raise top_k, or send whole files")
+	}
+}
+
 func scoreCells(s eval.Score) []table.Cell {
 	return []table.Cell{table.Percent(s.Pass), table.Percent(s.Coverage), table.Percent(s.Noise), table.Number(s.Tokens, format.Int(s.Tokens))}
 }
 
 func (c *Check) addScores(r *eval.Result) {
-	t := table.Table{Title: "What each strategy sends", Header: []string{"strategy", "pass", "coverage", "noise", "retrieved", "cached", "a query", "a month"}}
+	t := table.Table{Title: "What each strategy sends"}
+	t.Header = []string{"strategy", "pass", "coverage", "noise", "retrieved", "cached", "a query", "a month"}
 	for _, s := range r.Strategies {
 		month := table.Text("does not fit")
 		if s.USDPerMonth != nil {
@@ -64,7 +74,8 @@ func (c *Check) addScores(r *eval.Result) {
 		t.Add(append([]table.Cell{table.Int(d.K)}, scoreCells(d.Score)...)...)
 	}
 	c.addTable(t)
-	c.Notes = append(c.Notes, "A pass means that the answer was in the prompt, not that the model used it.", "Tokens: "+r.Method+".")
+	c.note("A pass means that the answer was in the prompt, not that the model used it.")
+	c.note("Tokens: %s.", r.Method)
 	c.notePrices(r.Model, r.Source)
 }
 
@@ -74,7 +85,8 @@ func (c *Check) addAccuracy(parts []eval.Accuracy) {
 		t.Add(table.Text(a.Part), table.Int(a.Questions), table.Percent(a.Retrieval), table.Percent(a.LongContext))
 		where, judged := map[string]string{"all": "overall", "middle": "in the middle of the prefix"}[a.Part]
 		if judged && format.Stable(a.LongContext) < format.Stable(a.Retrieval) {
-			cause := fmt.Sprintf("%s, long context scored %s against retrieval's %s on %s", where, format.Percent(a.LongContext), format.Percent(a.Retrieval), format.Plural(a.Questions, "question"))
+			cause := fmt.Sprintf("%s, long context scored %s against retrieval's %s on %s",
+				where, format.Percent(a.LongContext), format.Percent(a.Retrieval), format.Plural(a.Questions, "question"))
 			c.add("accuracy-"+a.Part, true, cause, "try a smaller partition, drop near-duplicates, or keep retrieval")
 		}
 	}

@@ -40,7 +40,7 @@ func LintCheck(r *lint.Result) Check {
 	c.Summary = fmt.Sprintf("%s of %s passed.", format.Int(len(r.Requests)-len(failed)), format.Plural(len(r.Requests), "request"))
 	c.addRequests(r.Requests)
 	if slices.ContainsFunc(firsts, func(f lint.Finding) bool { return f.USDPerMonth > 0 }) {
-		c.Notes = append(c.Notes, "A month's cost is that of the fault on all "+format.Int(r.QueriesPerMonth)+" queries of the scenario, over a cache hit on each.")
+		c.note("A month's cost is that of the fault on all %s queries of the scenario, over a cache hit on each.", format.Int(r.QueriesPerMonth))
 		for _, model := range r.Models {
 			c.notePrices(model.ID, model.Sources[0])
 		}
@@ -49,13 +49,12 @@ func LintCheck(r *lint.Result) Check {
 }
 
 func (c *Check) addRequests(requests []lint.Summary) {
-	t := table.Table{Title: "Requests", Header: []string{"request", "model", "tokens", "breakpoints", "cached", "read of the last", "first difference", "voids"}}
+	t := table.Table{Title: "Requests"}
+	t.Header = []string{"request", "model", "tokens", "breakpoints", "cached", "read of the last", "first difference", "voids"}
 	for i, s := range requests[:min(len(requests), mostRows)] {
 		t.Add(table.Int(i+1), table.Text(s.Model), table.Int(s.Tokens), table.Int(s.Breakpoints), table.Int(s.CachedTokens),
 			table.Int(s.ReadTokens), table.Text(cmp.Or(s.DiffersAt, "none")), table.Text(s.Voids))
-		if note := "Tokens: " + s.Method + ". An image counts as 1,600, and a PDF is not counted."; !slices.Contains(c.Notes, note) {
-			c.Notes = append(c.Notes, note)
-		}
+		c.note("Tokens: %s. An image counts as 1,600, and a PDF is not counted.", s.Method)
 	}
 	if len(requests) == 1 { // there is nothing to compare
 		const ownColumns = 5

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/audit"
+	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/table"
+)
+
+func (c *Check) addForecast(w *audit.Workload) {
+	t := table.Table{Title: "Billed and forecast", Header: []string{"figure", "queries that hit", "a query", "a month"}}
+	add := func(name string, r audit.Rate) {
+		t.Add(table.Text(name), table.Percent(r.HitShare), perQueryCell(&r.USDPerQuery), table.USD(r.USDPerMonth))
+	}
+	add("billed", w.Billed)
+	c.note("The forecast and the replay are for %s under %s, over %s days of use.", w.Model, w.Strategy, format.Number(w.Days))
+	if w.Scenario["days_per_week"] == 7.0 && w.Days < 7 {
+		c.note("The log covers less than a week, so a month takes every day to be like these.")
+	}
+	if w.Forecast == nil {
+		c.addTable(t)
+		c.note("There is no forecast: the model does not offer that strategy, or the scenario does not fit its window.")
+		return
+	}
+	add("forecast", *w.Forecast)
+	c.addTable(t)
+	c.judgeForecast(w)
+}
+
+func (c *Check) judgeForecast(w *audit.Workload) {
+	var assumed, wrong []string
+	for _, key := range slices.Sorted(maps.Keys(w.Assumed)) {
+		assumed = append(assumed, key)
+		if !near(w.Assumed[key], w.Scenario[key]) {
+			wrong = append(wrong, fmt.Sprintf("%s is %s, not %s", key, plain(w.Scenario[key]), plain(w.Assumed[key])))
+		}
+	}
+	if len(assumed) == 0 {
+		c.note("The forecast takes its whole scenario from the log.")
+	} else {
+		c.note("The forecast takes your %s, and the rest from the log.", strings.Join(assumed, ", "))
+	}
+	if !w.Off {
+		return
+	}
+	cause := fmt.Sprintf("a query cost %s against a forecast of %s", format.USD(w.Billed.USDPerQuery), format.USD(w.Forecast.USDPerQuery))
+	switch {
+	case len(wrong) > 0:
+		c.add("off-forecast", true, cause, "in the log, "+strings.Join(wrong, "; "))
+	case len(assumed) > 0:
+		c.add("off-forecast", true, cause, "audit a longer log, or replay its own times with traffic_log")
+	default: // the user forecast nothing
+		c.note("That scenario describes the log poorly, so trust the replay: %s.", cause)
+	}
+}
+
+func (c *Check) addPolicies(w *audit.Workload) {
+	t := table.Table{Title: "The same requests under each cache policy", Header: []string{"policy", "queries that hit", "the log", "a month", "note"}}
+	cheapest := w.Cheapest()
+	for _, p := range w.Policies {
+		var marks []string
+		if p.Strategy == w.Strategy {
+			marks = append(marks, "in use")
+		}
+		if p == cheapest {
+			marks = append(marks, "cheapest")
+		}
+		t.Add(table.Text(p.Strategy), table.Percent(p.HitShare), billCell(p.USD, w.Policies[0].USD),
+			table.USD(p.USDPerMonth), table.Text(strings.Join(marks, ", ")))
+	}
+	c.addTable(t)
+	if w.Strategy == calc.Uncached {
+		c.note("The cached policies assume that all but the question is the same in every request.")
+	}
+}
+
+// near reports whether two values of a scenario are equal, or numbers within 5%.
+func near(a, b any) bool {
+	x, isNumber := a.(float64)
+	y, _ := b.(float64)
+	return a == b || isNumber && math.Abs(x-y) < 0.05*x
+}
+
+func plain(value any) string {
+	if n, ok := value.(float64); ok {
+		return format.Plain(n)
+	}
+	return fmt.Sprint(value)
+}
+
+func scenarioYAML(values map[string]any) string {
+	var yaml strings.Builder
+	for _, field := range calc.Fields() {
+		switch value, measured := values[field.Key]; {
+		case !measured:
+		case field.Key == "corpus_tokens":
+			fmt.Fprintf(&yaml, "# %s: %s  # for ctxcost calc; build measures it\n", field.Key, plain(value))
+		default:
+			fmt.Fprintf(&yaml, "%s: %s\n", field.Key, plain(value))
+		}
+	}
+	return yaml.String()
+}
