@@ -28,9 +28,10 @@ static site. It exits 1 if a budget is broken. Every flag of ctxcost calc works 
 		var out result
 		broken := false
 		err := withProject(cmd, dirs, analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
-			r, err := buildSite(cmd, settings.Output, project)
+			_, r, err := buildSite(cmd, settings.Output, project)
 			if err == nil {
-				out, broken = result{above: r.Summary(), below: []string{"Site: " + filepath.Join(settings.Output, "index.html")}}, r.BudgetBroken()
+				out = result{above: r.Summary(), below: []string{"Site: " + filepath.Join(settings.Output, "index.html")}}
+				broken = r.BudgetBroken()
 			}
 			return err
 		})
@@ -51,29 +52,39 @@ func addSiteFlags(cmd *cobra.Command) {
 	config.AddFlags(cmd.Flags(), "title", "hide_file_names", "history")
 }
 
-func buildSite(cmd *cobra.Command, output string, project *analyze.Project) (*report.Report, error) {
+// buildSite writes the site. It also returns the survey, so that ci need not scan again.
+func buildSite(cmd *cobra.Command, output string, project *analyze.Project) (*analyze.Survey, *report.Report, error) {
 	if err := project.CheckOutput(output); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	r, files, err := siteFiles(cmd, project)
+	survey, r, err := analyzeDocs(cmd, project)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return r, site.Write(cmd.Context(), output, files)
+	files, err := site.Files(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	return survey, r, site.Write(cmd.Context(), output, files)
 }
 
 func siteFiles(cmd *cobra.Command, project *analyze.Project) (*report.Report, []site.File, error) {
+	_, r, err := analyzeDocs(cmd, project)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := site.Files(r)
+	return r, files, err
+}
+
+func analyzeDocs(cmd *cobra.Command, project *analyze.Project) (*analyze.Survey, *report.Report, error) {
 	survey, err := project.Survey(cmd.Context(), true)
 	if err != nil {
 		return nil, nil, err
 	}
 	noteSkipped(cmd, survey.SkippedFiles())
 	r, err := project.Report(cmd.Context(), survey, time.Now())
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := site.Files(r)
-	return r, files, err
+	return survey, r, err
 }
 
 func noteSkipped(cmd *cobra.Command, skipped []report.Skipped) {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -29,26 +31,51 @@ It exits 1 if a budget is broken; on a pull request, only if the change broke it
 		if err != nil {
 			return err
 		}
-		return withProject(cmd, github.Lines(args), analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
-			results := github.Results{Site: settings.Output, Comment: *comment, MinUSD: settings.Comment.MinUSD, MinPercent: settings.Comment.MinPercent,
-				Subject: fmt.Sprint(settings.File, settings.Dirs)}
-			if results.Report, err = buildSite(cmd, settings.Output, project); err != nil {
+		runner := cmd.OutOrStdout()
+		cmd.SetOut(github.Log{Writer: runner})
+		cmd.SetErr(github.Log{Writer: cmd.ErrOrStderr()})
+		needs := analyze.Needs{AllTokenizers: true}
+		err = withProject(cmd, github.Lines(args), needs, func(settings *config.Config, project *analyze.Project) error {
+			results, err := jobResults(cmd, job, settings, project)
+			if err != nil {
 				return err
 			}
-			if job.PullRequest != nil {
-				warnings := project.Warnings // a second scan would repeat them
-				results.Diff, results.DiffErr = diffWorkTree(cmd, project, job.Base(cmd.Context(), project.Folders[0].Path, job.PullRequest.Base.SHA))
-				project.Warnings = warnings
-			}
-			log, fails, err := job.Publish(cmd.Context(), results)
-			if err == nil {
-				err = emit(cmd, "table", result{above: results.Report.Summary(), below: log})
-			}
-			if err == nil && fails {
-				return errCheckFailed
-			}
-			return err
+			results.Comment = *comment
+			return publish(cmd, runner, job, results)
 		})
+		if err != nil && !errors.Is(err, errCheckFailed) {
+			return errors.New(github.Inert(err.Error()))
+		}
+		return err
 	}
 	return cmd
+}
+
+// jobResults builds the site and, on a pull request, compares the same scan with the base.
+func jobResults(cmd *cobra.Command, job github.Run, settings *config.Config, project *analyze.Project) (github.Results, error) {
+	survey, r, err := buildSite(cmd, settings.Output, project)
+	results := github.Results{
+		Report: r, Site: settings.Output, Subject: fmt.Sprint(settings.File, settings.Dirs),
+		MinUSD: settings.Comment.MinUSD, MinPercent: settings.Comment.MinPercent,
+	}
+	if err == nil && job.PullRequest != nil {
+		base := job.Base(cmd.Context(), project.Folders[0].Path, job.PullRequest.Base.SHA)
+		results.Diff, results.DiffErr = project.Diff(cmd.Context(), survey, base)
+	}
+	return results, err
+}
+
+// publish prints the verdict, and hands the runner the job's annotations.
+func publish(cmd *cobra.Command, runner io.Writer, job github.Run, results github.Results) error {
+	if err := emit(cmd, "table", result{above: results.Report.Summary()}); err != nil {
+		return err
+	}
+	annotations, fails, err := job.Publish(cmd.Context(), results)
+	for _, line := range annotations {
+		fmt.Fprintln(runner, line)
+	}
+	if err == nil && fails {
+		return errCheckFailed
+	}
+	return err
 }

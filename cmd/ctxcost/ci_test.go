@@ -155,6 +155,25 @@ func TestCIFailsAPushButNotAPullRequestForAnOldOverage(t *testing.T) {
 	assert.Empty(t, p.api.Requests())
 }
 
+func TestCIHidesFileNames(t *testing.T) {
+	p := openPullRequest(t, githubtest.Start(t, false), "hide_file_names: true")
+	p.push(map[string]string{"docs/merger.md": paragraphs(2000)})
+	got := p.ci()
+	require.Len(t, p.api.Comments(), 1)
+	assert.NotContains(t, got.summary+p.api.Comments()[0], "merger")
+}
+
+func TestFileNamesAreNoCommandsToTheRunner(t *testing.T) {
+	p := openPullRequest(t, githubtest.Start(t, false), "")
+	p.push(map[string]string{"docs/##[error]a.md": "---\ndraft: true\n---\n"})
+	assert.Contains(t, p.ci().log, "skipped ## [error]a.md")
+
+	p.push(map[string]string{"docs/b\n::error::b.md": "---\ntitle: " + strings.Repeat("x", 2<<20) + "\n---\n"})
+	refused := p.ci()
+	assert.Equal(t, 2, refused.status)
+	assert.NotRegexp(t, `(?m)^\s*::`, refused.log)
+}
+
 func TestCIAlwaysCommentsOnALineCrossed(t *testing.T) {
 	p := openPullRequest(t, githubtest.Start(t, false), "comment: {min_usd: 1000000}")
 	p.push(map[string]string{"docs/large.md": paragraphs(2000)})

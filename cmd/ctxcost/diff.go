@@ -22,7 +22,7 @@ It exits 1 if the change breaks a budget, or makes a broken one worse.`,
 		Example: "  ctxcost diff docs --base main\n  ctxcost diff old/report.json new/report.json --format markdown",
 	}
 	addCorpusFlags(cmd)
-	config.AddFlags(cmd.Flags(), "history")
+	config.AddFlags(cmd.Flags(), "history", "hide_file_names")
 	form := addFormat(cmd)
 	base := cmd.Flags().String("base", "", "The branch or `revision` that the change will be merged into.")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -31,8 +31,7 @@ It exits 1 if the change breaks a budget, or makes a broken one worse.`,
 			diff, err = diffSaved(cmd, args)
 		} else {
 			err = withProject(cmd, args, analyze.Needs{}, func(_ *config.Config, project *analyze.Project) error {
-				job, _ := github.FromEnv() // without its event, the base is taken as given
-				diff, err = diffWorkTree(cmd, project, job.Base(cmd.Context(), project.Folders[0].Path, *base))
+				diff, err = diffWorkTree(cmd, project, *base)
 				return err
 			})
 		}
@@ -52,7 +51,8 @@ func diffWorkTree(cmd *cobra.Command, project *analyze.Project, base string) (*r
 	if err != nil {
 		return nil, err
 	}
-	return project.Diff(cmd.Context(), survey, base)
+	job, _ := github.FromEnv() // without its event, the base is taken as given
+	return project.Diff(cmd.Context(), survey, job.Base(cmd.Context(), project.Folders[0].Path, base))
 }
 
 func diffSaved(cmd *cobra.Command, names []string) (*report.Diff, error) {
@@ -60,7 +60,8 @@ func diffSaved(cmd *cobra.Command, names []string) (*report.Diff, error) {
 		return nil, diag.Problem{Cause: "nothing to compare with", Fix: "give --base REV, such as --base main, or two report.json files"}
 	}
 	if given := cmd.Flags().NFlag(); given > 1 || given == 1 && !cmd.Flags().Changed("format") {
-		return nil, diag.Problem{Cause: "saved reports are compared under the later one's settings, so only --format applies", Fix: "build it again with the other flags"}
+		return nil, diag.Problem{Cause: "saved reports are compared under the later one's settings, so only --format applies",
+			Fix: "build it again with the other flags"}
 	}
 	before, err := report.Read(names[0])
 	if err != nil {

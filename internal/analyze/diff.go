@@ -11,6 +11,7 @@ import (
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/history"
+	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
 )
 
@@ -29,11 +30,15 @@ func (p *Project) Diff(ctx context.Context, s *Survey, revision string) (*report
 	if err != nil {
 		return nil, err
 	}
-	old, err := h.survey(ctx, sources)
+	old, err := h.scan(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
-	before, err := p.side(ctx, old, nil)
+	set, err := partition.Cut(old.Documents, p.Rules)
+	if err != nil {
+		return nil, err
+	}
+	before, err := p.side(ctx, &Survey{old, set}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +69,7 @@ func (a *archive) mergeBases(ctx context.Context, s *Survey, revision string) (b
 		case err != nil && folder.Repo.Shallow:
 			return nil, nil, diag.Problem{Cause: err.Error() + ", and it is shallow", Fix: history.Unshallow}
 		case err != nil:
-			return nil, nil, diag.Problem{Cause: err.Error(), Fix: "fetch it, or name another base"}
+			return nil, nil, diag.Problem{Cause: err.Error(), Fix: "name a branch or commit that it has, such as origin/main"}
 		}
 		tree, dir, err := folder.At(ctx, base)
 		if err != nil {

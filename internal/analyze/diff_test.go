@@ -74,6 +74,17 @@ func TestDiffRefusesGeneratedDocs(t *testing.T) {
 	require.ErrorContains(t, err, "git ignores it")
 }
 
+func TestDiffRefusesABaseThatIsNotOneCommit(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, texts{"docs/a.md": "a"})
+	r.Commit(1, texts{"docs/a.md": "b"})
+	p, s := openDocs(t, r)
+	for _, base := range []string{"HEAD~..HEAD", "HEAD~...HEAD", "^HEAD", "--all", "-1", "HEAD:docs"} {
+		_, err := p.Diff(t.Context(), s, base)
+		require.ErrorContains(t, err, base)
+	}
+}
+
 func TestARenameIsNotGrowth(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit(0, texts{"manual/a/one.md": filler("one", 9000), "manual/a/two.md": filler("two", 9000), "manual/b/three.md": filler("three", 9000)})

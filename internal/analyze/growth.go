@@ -2,16 +2,13 @@ package analyze
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"sort"
-	"time"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/format"
-	"github.com/ctxcost/ctxcost/internal/parallel"
-	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
 )
 
@@ -30,33 +27,24 @@ func (h *past) growth(ctx context.Context, s *Survey, r *report.Report) ([]repor
 		return nil, err
 	}
 	times := h.span.Samples()
-	sizes := make([][]int, len(times)) // by time, then by partition followed
-	err = parallel.For(ctx, 2, len(times), func(_, at int) (err error) {
-		then := today
-		if at < len(times)-1 {
-			if then, err = local.survey(ctx, h.sourcesAt(times[at])); err != nil {
-				return err
-			}
-		}
-		for _, i := range followed {
-			sizes[at] = append(sizes[at], p.tokensOf(then, s.Partitions[i].Key))
-		}
-		return nil
-	})
+	sizes, err := h.pastSizes(ctx, local, today, followed, times[:len(times)-1])
 	if err != nil {
 		return nil, err
 	}
 	var growth []report.Growth
-	for n, i := range followed {
+	for _, i := range followed {
+		part := &r.Partitions[i]
+		// The scale is 1, unless the API counted today.
+		scale := float64(part.Tokens) / float64(p.PrefixCounts(today, today.Partitions[i].Docs)[p.Tokenizer].Tokens)
 		var points []report.GrowthPoint
-		scale := float64(r.Partitions[i].Tokens) / float64(sizes[len(times)-1][n]) // 1, unless the API counted today
-		for at, when := range times {
-			if size := sizes[at][n]; size > 0 || points != nil {
-				points = append(points, report.GrowthPoint{Time: when, Tokens: int(math.Round(float64(size) * scale))})
+		for at, size := range sizes[part.ID] {
+			if size > 0 || points != nil {
+				points = append(points, report.GrowthPoint{Time: times[at], Tokens: int(math.Round(float64(size) * scale))})
 			}
 		}
-		if len(points) > 1 {
-			growth = append(growth, p.extrapolate(r, &r.Partitions[i], points))
+		if points != nil {
+			points = append(points, report.GrowthPoint{Time: h.span.To, Tokens: part.Tokens})
+			growth = append(growth, p.extrapolate(r, part, points))
 		}
 	}
 	return growth, nil
@@ -71,30 +59,11 @@ func (h *past) baseline(ctx context.Context, s *Survey) (local *archive, today *
 		if today, err = h.project.SurveyOf(ctx, s.Sources, local.options); err != nil {
 			return nil, nil, err
 		}
-	}
-	return local, today, local.reuse(ctx, today)
-}
-
-func (h *past) sourcesAt(when time.Time) (sources []corpus.Source) {
-	for i, log := range h.logs {
-		tree, dir := log.At(when)
-		sources = append(sources, h.source(i, tree, dir))
-	}
-	return sources
-}
-
-// tokensOf is a partition's size in any survey, even one from before the first translation gave ids a language.
-func (p *Project) tokensOf(s *Survey, key partition.Key) int {
-	if s.Headline == string(partition.All) && len(s.Places) > 0 && s.Places[0].Language == key.Language {
-		if key.Language = ""; key.Kind == partition.Language {
-			key.Kind = partition.All
+		if len(today.Documents) != len(s.Documents) || len(today.Partitions) != len(s.Partitions) {
+			return nil, nil, errors.New("the docs changed while they were being read")
 		}
 	}
-	i := slices.IndexFunc(s.Partitions, func(part partition.Partition) bool { return part.Key == key })
-	if i < 0 {
-		return 0
-	}
-	return p.PrefixCounts(s, s.Partitions[i].Docs)[p.Tokenizer].Tokens
+	return local, today, local.reuse(ctx, today)
 }
 
 // extrapolate carries a partition's trend on from today to each limit above it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"github.com/ctxcost/ctxcost/internal/history"
 	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/report"
-	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
 // A past is what git knows of a survey of the work tree.
@@ -41,7 +39,6 @@ type member struct {
 // readPast measures edits. It cannot fail: without a history, they are unknown.
 func (p *Project) readPast(ctx context.Context, s *Survey) *past {
 	a, err := p.openArchive(ctx)
-	known := &past{archive: a}
 	switch {
 	case !p.History:
 		err = diag.Problem{Cause: "history is turned off", Fix: "turn it on, or set edits_per_day"}
@@ -51,8 +48,9 @@ func (p *Project) readPast(ctx context.Context, s *Survey) *past {
 		err = diag.Problem{Cause: "the repository has no commit yet", Fix: "set edits_per_day until it has a history"}
 	default:
 		defer a.stop()
-		if err = known.read(ctx, s); err == nil {
-			return known
+		h := &past{archive: a}
+		if err = h.read(ctx, s); err == nil {
+			return h
 		}
 	}
 	problem, foreseen := err.(diag.Problem) //nolint:errorlint // a wrapped one comes from an old file
@@ -73,7 +71,9 @@ func (h *past) read(ctx context.Context, s *Survey) error {
 			return err
 		}
 		head := folder.Objects.Revision(h.heads[i])
-		if !slices.ContainsFunc(s.Documents, func(doc corpus.Document) bool { return doc.Source == i && head.ID(doc.File) != "" }) {
+		inFolder := func(doc corpus.Document) bool { return doc.Source == i }
+		committed := func(doc corpus.Document) bool { return inFolder(doc) && head.ID(doc.File) != "" }
+		if slices.ContainsFunc(s.Documents, inFolder) && !slices.ContainsFunc(s.Documents, committed) {
 			return diag.Problem{Cause: "git does not track the docs", Fix: "commit them or, if they are generated, set edits_per_day"}
 		}
 		maps.DeleteFunc(log.Gone, func(name, _ string) bool { return head.ID(path.Join(folder.Dir, name)) != "" })
@@ -82,10 +82,11 @@ func (h *past) read(ctx context.Context, s *Survey) error {
 	}
 	h.span = slices.MaxFunc(h.logs, func(a, b *history.Log) int { return a.To.Compare(b.To) }).Span
 	if err := h.findMembers(ctx, s, gone); err != nil {
-		return fmt.Errorf("a deleted file: %w", err)
+		return err
 	}
-	h.edits = history.Only(history.Merge(edits...), func(path string) bool { return h.members[path].partitions != nil })
-	h.measureRates()
+	merged := history.Merge(edits...)
+	h.measureRates(merged)
+	h.edits = history.Only(merged, func(path string) bool { return h.members[path].partitions != nil })
 	return nil
 }
 
@@ -95,7 +96,9 @@ func (s *Survey) named(edits []history.Edit, source corpus.Source) []history.Edi
 		for _, file := range files {
 			paths = append(paths, source.PathOf(file))
 			folder := paths[len(paths)-1] + "/"
-			at, _ := slices.BinarySearchFunc(s.Documents, folder, func(doc corpus.Document, path string) int { return cmp.Compare(doc.Path, path) })
+			at, _ := slices.BinarySearchFunc(s.Documents, folder, func(doc corpus.Document, path string) int {
+				return cmp.Compare(doc.Path, path)
+			})
 			for ; at < len(s.Documents) && strings.HasPrefix(s.Documents[at].Path, folder); at++ {
 				paths = append(paths, s.Documents[at].Path)
 			}
@@ -103,7 +106,8 @@ func (s *Survey) named(edits []history.Edit, source corpus.Source) []history.Edi
 		return paths
 	}
 	for i := range edits {
-		edits[i].Paths, edits[i].Added = paths(edits[i].Paths), paths(edits[i].Added)
+		edit := &edits[i]
+		edit.Paths, edit.Added, edit.Touched = paths(edit.Paths), paths(edit.Added), paths(edit.Touched)
 	}
 	return edits
 }
@@ -115,66 +119,57 @@ func (h *past) findMembers(ctx context.Context, s *Survey, gone []corpus.Source)
 	if err != nil {
 		return err
 	}
-	ghosts, err := local.survey(ctx, gone)
+	deleted, err := local.scan(ctx, gone)
 	if err != nil {
-		return err
-	}
-	h.members = map[string]member{}
-	place := func(docs []corpus.Document, set *partition.Set, first int) {
-		for _, part := range set.Partitions {
-			at, _ := slices.BinarySearch(part.Docs, first)
-			for _, i := range part.Docs[at:] {
-				doc := &docs[i]
-				h.members[doc.Path] = member{doc.Wrapped[h.project.Tokenizer].Tokens, append(h.members[doc.Path].partitions, part.ID)}
-			}
+		// A partial clone lacks the text, but the name still gives the folder and the language.
+		byName := local.options
+		byName.Recall = func(int, string) (corpus.Document, bool) { return corpus.Document{}, true }
+		if deleted, err = corpus.Scan(ctx, gone, byName); err != nil {
+			return err
 		}
 	}
-	place(s.Documents, s.Set, 0)
-	if len(ghosts.Documents) == 0 {
-		return nil
-	}
-	// A language is told from a folder by the company that it keeps.
-	together := slices.Concat(s.Documents, slices.DeleteFunc(ghosts.Documents, func(doc corpus.Document) bool { return h.members[doc.Path].partitions != nil }))
-	set, err := partition.Cut(together, h.project.Rules)
-	if err == nil {
-		place(together, set, len(s.Documents))
-	}
+	h.members = map[string]member{}
+	h.addMembers(s.Documents, s.Partitions)
+	old := slices.DeleteFunc(deleted.Documents, func(doc corpus.Document) bool {
+		return h.members[doc.Path].partitions != nil // back in the work tree
+	})
+	partitions, err := h.project.cutOld(s, old)
+	h.addMembers(old, partitions)
 	return err
 }
 
-// offline is the archive with a counter that sends nothing: text that a team has removed stays on the machine.
-func (a *archive) offline(ctx context.Context) (*archive, error) {
-	p := a.project
-	if p.Counter.Method(p.Tokenizer) != tokens.API {
-		return a, nil
-	}
-	local := &archive{project: p, options: a.options, folders: a.folders, known: map[version]*corpus.Document{}}
-	var err error
-	local.options.Counter, err = tokens.New(ctx, tokens.Options{Primary: p.Tokenizer, Only: true})
-	return local, err
-}
-
-func (h *past) measureRates() {
-	type tally struct{ edits, tokens, last int }
-	tallies := map[string]tally{}
-	for n, edit := range h.edits {
-		if !h.span.Counts(edit) {
-			continue
-		}
-		for _, path := range edit.Paths {
-			for _, id := range h.members[path].partitions {
-				t := tallies[id]
-				if t.edits == 0 || t.last != n {
-					t.edits, t.last = t.edits+1, n
-				}
-				t.tokens += h.members[path].tokens
-				tallies[id] = t
+func (h *past) addMembers(docs []corpus.Document, partitions []partition.Partition) {
+	for _, part := range partitions {
+		for _, i := range part.Docs {
+			doc := &docs[i]
+			h.members[doc.Path] = member{
+				tokens:     doc.Wrapped[h.project.Tokenizer].Tokens,
+				partitions: append(h.members[doc.Path].partitions, part.ID),
 			}
 		}
 	}
+}
+
+func (h *past) measureRates(edits []history.Edit) {
+	commits, tokens := map[string]float64{}, map[string]float64{} // by partition
+	for _, edit := range edits {
+		if !h.span.Counts(edit) {
+			continue
+		}
+		touched := map[string]int{} // tokens, by partition
+		for _, path := range edit.Touched {
+			for _, id := range h.members[path].partitions {
+				touched[id] += h.members[path].tokens
+			}
+		}
+		for id, size := range touched {
+			commits[id]++
+			tokens[id] += float64(size)
+		}
+	}
 	h.rates = map[string]EditRate{}
-	for id, t := range tallies {
-		h.rates[id] = EditRate{PerDay: float64(t.edits) / h.span.Days(), Tokens: float64(t.tokens) / float64(t.edits)}
+	for id, n := range commits {
+		h.rates[id] = EditRate{PerDay: n / h.span.Days(), Tokens: tokens[id] / n}
 	}
 }
 

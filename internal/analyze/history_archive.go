@@ -2,12 +2,13 @@ package analyze
 
 import (
 	"context"
-	"sync"
+	"slices"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/history"
 	"github.com/ctxcost/ctxcost/internal/partition"
+	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
 // An archive scans the project's folders as git stores them, and counts no blob twice.
@@ -16,9 +17,7 @@ type archive struct {
 	options corpus.Options
 	folders []history.Folder // one for each of the project's, as are heads
 	heads   []git.Commit
-
-	turn  sync.Mutex // guards known
-	known map[version]*corpus.Document
+	known   map[version]*corpus.Document
 }
 
 // A version is a blob at a path, since the wrapper's count depends on the path.
@@ -48,6 +47,18 @@ func (a *archive) stop() {
 	}
 }
 
+// offline is the archive with a counter that sends nothing: text that a team has removed stays on the machine.
+func (a *archive) offline(ctx context.Context) (*archive, error) {
+	p := a.project
+	if p.Counter.Method(p.Tokenizer) != tokens.API {
+		return a, nil
+	}
+	local := &archive{project: p, options: a.options, folders: a.folders, known: map[version]*corpus.Document{}}
+	var err error
+	local.options.Counter, err = tokens.New(ctx, tokens.Options{Primary: p.Tokenizer, Only: true})
+	return local, err
+}
+
 // reuse takes over the counts of the work tree's unmodified documents.
 func (a *archive) reuse(ctx context.Context, s *Survey) error {
 	for source, folder := range a.folders {
@@ -69,35 +80,67 @@ func (a *archive) source(folder int, tree *git.Tree, dir string) corpus.Source {
 	if dir == "" {
 		tree, dir = a.folders[folder].Objects.Files(nil), "."
 	}
-	return corpus.Source{Name: a.project.Folders[folder].Name, FS: tree, Dir: dir, Tracked: func(string) bool { return true }}
+	allTracked := func(string) bool { return true }
+	return corpus.Source{Name: a.project.Folders[folder].Name, FS: tree, Dir: dir, Tracked: allTracked}
 }
 
-// survey scans sources that the archive made. Several may run at once: they take
-// turns to count, so that no blob counts twice, and list and cut side by side.
-func (a *archive) survey(ctx context.Context, sources []corpus.Source) (*Survey, error) {
-	var unseen sync.Map // versions by path
-	options, takeTurn := a.options, sync.OnceFunc(a.turn.Lock)
+// treeOf returns the files of a source that an archive made.
+func treeOf(source corpus.Source) *git.Tree { return source.FS.(*git.Tree) }
+
+// scan counts sources that the archive made.
+func (a *archive) scan(ctx context.Context, sources []corpus.Source) (*corpus.Corpus, error) {
+	versionOf := func(source int, file string) version {
+		return version{sources[source].PathOf(file), treeOf(sources[source]).ID(file)}
+	}
+	options := a.options
 	options.Recall = func(source int, file string) (corpus.Document, bool) {
-		takeTurn()
-		key := version{sources[source].PathOf(file), sources[source].FS.(*git.Tree).ID(file)}
-		if doc := a.known[key]; doc != nil {
+		if doc := a.known[versionOf(source, file)]; doc != nil {
 			return *doc, true
 		}
-		unseen.Store(key.path, key)
 		return corpus.Document{}, false
 	}
 	c, err := corpus.Scan(ctx, sources, options)
-	takeTurn()
 	if err != nil {
-		a.turn.Unlock()
 		return nil, err
 	}
 	for i := range c.Documents {
-		if key, ok := unseen.Load(c.Documents[i].Path); ok {
-			a.known[key.(version)] = new(c.Documents[i]) // a copy, so that the survey can be freed
+		doc := &c.Documents[i]
+		if key := versionOf(doc.Source, doc.File); a.known[key] == nil {
+			a.known[key] = new(*doc) // a copy, so that the scan can be freed
 		}
 	}
-	a.turn.Unlock()
-	set, err := partition.Cut(c.Documents, a.project.Rules)
-	return &Survey{c, set}, err
+	return c, nil
+}
+
+// cutOld partitions documents of the past as if they stood among today's, since
+// a language is told from a folder by its neighbours. Docs index the old ones.
+func (p *Project) cutOld(today *Survey, old []corpus.Document) ([]partition.Partition, error) {
+	if len(old) == 0 {
+		return nil, nil
+	}
+	rules := p.Rules
+	rules.MainLanguage = today.Places[0].Language
+	if i, _ := today.Index(today.Headline); today.Partitions[i].Language != "" {
+		rules.MainLanguage = today.Partitions[i].Language
+	}
+	isOld := make(map[string]bool, len(old))
+	for i := range old {
+		isOld[old[i].Path] = true
+	}
+	together := old // what is appended lies past the caller's end
+	for i := range today.Documents {
+		if !isOld[today.Documents[i].Path] {
+			together = append(together, today.Documents[i])
+		}
+	}
+	set, err := partition.Cut(together, rules)
+	if err != nil {
+		return nil, err
+	}
+	for i := range set.Partitions {
+		part := &set.Partitions[i]
+		end, _ := slices.BinarySearch(part.Docs, len(old))
+		part.Docs = part.Docs[:end]
+	}
+	return set.Partitions, nil
 }

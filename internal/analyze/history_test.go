@@ -101,6 +101,28 @@ func TestEditsAreTheCommitsThatTouchAPartition(t *testing.T) {
 	assert.Equal(t, []string{"blog/gone.md"}, edits[0].Paths)
 }
 
+func TestOnlyAFolderTakesItsEditsAlong(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, texts{"docs/a/stays.md": "0", "docs/a/moves.md": "1", "docs/b/b.md": "2", "docs/old/c.md": "3"})
+	r.Commit(1, texts{"docs/a/moves.md": "4", "docs/old/c.md": "5"})
+	r.Git("mv", "docs/a/moves.md", "docs/b")
+	r.Git("mv", "docs/old", "docs/new")
+	r.Commit(2, nil)
+	assertEdits(t, reportDocs(t, r), 2, map[string]float64{"dir:a": 2, "dir:b": 1, "dir:new": 2})
+}
+
+func TestHistoryOutlivesAMoveIntoLanguageFolders(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, texts{"docs/a.md": filler("one", 600), "docs/gone.md": "0", "docs/keep.png": ""})
+	r.Git("rm", "docs/gone.md")
+	r.Commit(10, nil)
+	r.Git("rm", "docs/a.md")
+	r.Commit(20, texts{"docs/en/a.md": filler("one", 600), "docs/ja/a.md": "訳"})
+	result := reportDocs(t, r)
+	assertEdits(t, result, 20, map[string]float64{"lang:en": 2, "lang:ja": 1})
+	assert.Len(t, result.History.Growth[0].Points, 12)
+}
+
 func TestEditsFeedTheCostsUnlessConfigured(t *testing.T) {
 	r := gittest.New(t)
 	for day := range 11 {
@@ -154,9 +176,10 @@ func TestEditsAreUnknownRatherThanWrong(t *testing.T) {
 
 func TestMissingObjectsDoNotFailABuild(t *testing.T) {
 	r := gittest.New(t)
-	for day := range 3 {
-		r.Commit(10*day, texts{"docs/a.md": fmt.Sprint(day)})
-	}
+	r.Commit(0, texts{"docs/a.md": "0", "docs/gone.md": "gone"})
+	r.Commit(10, texts{"docs/a.md": "1"})
+	r.Git("rm", "docs/gone.md")
+	r.Commit(20, nil)
 	p, s := openDocs(t, r.Clone("--filter=blob:none"))
 	result, err := p.Report(t.Context(), s, gittest.Day(0))
 	require.NoError(t, err)
@@ -217,7 +240,7 @@ func TestArchiveReadsOnlyBlobsThatItHasNotSeen(t *testing.T) {
 	s.Documents[1].Title = "from the work tree"
 	require.NoError(t, h.reuse(t.Context(), s))
 	for _, want := range []string{"", "from the first reading"} {
-		old, err := h.survey(t.Context(), h.sourcesAt(gittest.Day(0)))
+		old, err := h.scan(t.Context(), h.sourcesAt(gittest.Day(0)))
 		require.NoError(t, err)
 		assert.Equal(t, []string{want, "from the work tree"}, []string{old.Documents[0].Title, old.Documents[1].Title})
 		h.known[version{"edited.md", r.Git("rev-parse", "HEAD~:docs/edited.md")}].Title = "from the first reading"

@@ -29,6 +29,9 @@ type Change struct {
 
 // Commit looks up a revision, such as "HEAD", a branch or an id.
 func (r *Repo) Commit(ctx context.Context, revision string) (Commit, error) {
+	if strings.Contains(revision, "..") { // git would answer with the range's newest commit
+		return Commit{}, fmt.Errorf("%q is a range, not one commit", revision)
+	}
 	commits, err := r.commits(ctx, "--max-count=1", "--end-of-options", revision+"^{commit}")
 	if err != nil || len(commits) == 0 {
 		return Commit{}, fmt.Errorf("this checkout has no commit %q", revision)
@@ -46,18 +49,27 @@ func (r *Repo) MergeBase(ctx context.Context, a, b Commit) (Commit, error) {
 }
 
 // FirstParents lists head and its first parents back to a time, newest first.
-// The list ends with the first commit before that time, if there is one.
+// The list ends with the commit before that time, or else the first of all.
 func (r *Repo) FirstParents(ctx context.Context, head Commit, since time.Time) ([]Commit, error) {
-	commits, err := r.commits(ctx, "--first-parent", "--max-age="+strconv.FormatInt(max(since.Unix(), 0), 10), head.ID)
-	if err != nil || len(commits) == 0 || len(commits[len(commits)-1].Parents) == 0 {
-		return commits, err
+	// git's own --since stops at the first old date, which one wrong clock can give.
+	const oldInARow = 100
+	commits, end := []Commit{head}, 1
+	for len(commits)-end < oldInARow && len(commits[len(commits)-1].Parents) > 0 {
+		more, err := r.commits(ctx, "--first-parent", "--max-count=2000", commits[len(commits)-1].Parents[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, commit := range more {
+			if commits = append(commits, commit); !commit.Time.Before(since) {
+				end = len(commits)
+			}
+		}
 	}
-	before, err := r.Commit(ctx, commits[len(commits)-1].Parents[0])
-	return append(commits, before), err
+	return commits[:min(end+1, len(commits))], nil
 }
 
 func (r *Repo) commits(ctx context.Context, args ...string) ([]Commit, error) {
-	out, err := r.run(ctx, "", append(append([]string{"rev-list", "--timestamp", "--parents"}, args...), "--")...)
+	out, err := r.run(ctx, "", slices.Concat([]string{"rev-list", "--timestamp", "--parents"}, args, []string{"--"})...)
 	var commits []Commit
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
@@ -105,7 +117,8 @@ func (r *Repo) diff(ctx context.Context, stdin string, dirs []string, command ..
 	var err error
 	// Similar files cannot be compared in a partial clone; identical ones can.
 	for _, similarity := range []string{"-M", "-M100%"} {
-		if out, err = r.run(ctx, stdin, slices.Concat(command, []string{similarity, "-l1000", "--raw", "-z", "--"}, dirs)...); err == nil {
+		args := slices.Concat(command, []string{similarity, "-l1000", "--raw", "-z", "--"}, dirs)
+		if out, err = r.run(ctx, stdin, args...); err == nil {
 			break
 		}
 	}

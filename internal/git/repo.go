@@ -4,7 +4,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -88,15 +87,15 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 		return slices.Contains(redirections, name)
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
-	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
+	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1",
+		"GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 	return cmd
 }
 
 // run returns a command's output, or an error in git's own words.
 func (r *Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
-	var stdout strings.Builder
-	var stderr bytes.Buffer
+	var stdout, stderr strings.Builder
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	err := cmd.Run()
 	if err == nil {

@@ -2,6 +2,8 @@ package git
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -50,6 +52,48 @@ func (t *Tree) ID(name string) string {
 		return ""
 	}
 	return e.id
+}
+
+// Except returns the files below dir that other lacks below otherDir, or holds
+// differently, and that keep accepts. Their names start below dir. Folders that
+// are the same in both are not read, so the work follows the size of the change.
+func (t *Tree) Except(dir string, other *Tree, otherDir string, keep func(name string) bool) (*Tree, error) {
+	var prune func(name string) ([]*entry, error)
+	prune = func(name string) (kept []*entry, err error) {
+		entries, err := t.list(path.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		others, err := other.list(path.Join(otherDir, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, e := range entries {
+			at, found := search(others, e.name)
+			switch {
+			case found && others[at].id == e.id && others[at].mode == e.mode:
+			case e.IsDir():
+				folder := &entry{name: e.name, mode: fs.ModeDir}
+				if folder.children, err = prune(path.Join(name, e.name)); err != nil {
+					return nil, err
+				}
+				kept = append(kept, folder)
+			case keep(path.Join(name, e.name)):
+				kept = append(kept, e)
+			}
+		}
+		return kept, nil
+	}
+	children, err := prune(".")
+	return &Tree{t.objects, &entry{name: ".", mode: fs.ModeDir, children: children}}, err
+}
+
+func (t *Tree) list(dir string) ([]*entry, error) {
+	e, err := t.find(dir)
+	if err != nil || !e.IsDir() {
+		return nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	return t.objects.list(e, dir)
 }
 
 // Open implements fs.FS.
@@ -106,7 +150,7 @@ type entry struct {
 	name, id  string
 	mode      fs.FileMode
 	submodule bool
-	children  []*entry // of a folder that Files made up, which has no id
+	children  []*entry // of a made-up folder, which has no id
 }
 
 func (e *entry) Name() string      { return e.name }

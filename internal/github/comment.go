@@ -74,7 +74,8 @@ func (r Run) call(ctx context.Context, method, path string, in, out any) (http.H
 	if in != nil {
 		body, _ = json.Marshal(in) // a comment always encodes
 	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(r.api, "/")+"/repos/"+r.repository+"/"+path, bytes.NewReader(body))
+	url := strings.TrimSuffix(r.api, "/") + "/repos/" + r.repository + "/" + path
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/table"
 )
 
 // Results are what one job found, and how it is to be told.
@@ -23,38 +24,48 @@ type Results struct {
 	MinUSD, MinPercent float64
 }
 
-// Publish writes the job's summary and output, and sees to the comment. It returns
-// lines for the job's log, and whether a budget fails the job: on a pull request
-// only one that the change broke or made worse, and otherwise any that is broken.
-func (r Run) Publish(ctx context.Context, results Results) (log []string, fails bool, err error) {
-	summary, failures := summarize(results.Report), []string{}
-	switch diff := results.Diff; {
-	case results.DiffErr != nil:
-		log = append(log, annotation("warning", "The pull request was not compared with its base, so no budget was checked: "+results.DiffErr.Error()))
-	case diff != nil:
+// Publish writes the job's summary and output, and sees to the comment. It
+// returns annotations for the job's log, and whether a budget fails the job.
+func (r Run) Publish(ctx context.Context, results Results) (annotations []string, fails bool, err error) {
+	summary := summarize(results.Report)
+	if results.DiffErr != nil {
+		text := "The pull request was not compared with its base, so no budget was checked: " + results.DiffErr.Error()
+		annotations = append(annotations, annotation("warning", text))
+	}
+	if diff := results.Diff; diff != nil {
 		summary = diff.Markdown() + "\n" + summary
-		for _, line := range diff.Crossed {
-			if line.Fails {
-				failures = append(failures, line.Text)
-			}
+		if results.Comment {
+			err = r.keepComment(ctx, results.Subject, diff.Markdown(), diff.Notable(results.MinUSD, results.MinPercent))
 		}
-		if !results.Comment {
-			break
-		}
-		if err := r.keepComment(ctx, results.Subject, diff.Markdown(), diff.Notable(results.MinUSD, results.MinPercent)); err != nil {
-			log = append(log, annotation("notice", "The report is in the job summary and not in a comment: "+err.Error()))
-		}
-	default:
-		for _, budget := range results.Report.Budgets {
-			if budget.Broken {
-				failures = append(failures, "Budget broken: "+budget.String())
-			}
+		if err != nil {
+			annotations = append(annotations, annotation("notice", "The report is in the job summary and not in a comment: "+err.Error()))
 		}
 	}
+	failures := results.failures()
 	for _, failure := range failures {
-		log = append(log, annotation("error", failure))
+		annotations = append(annotations, annotation("error", failure))
 	}
-	return log, len(failures) > 0, errors.Join(appendTo(r.summaryFile, summary), appendTo(r.outputFile, "site="+results.Site+"\n"))
+	output := "site=" + table.Printable(results.Site) + "\n" // a second line would be another output
+	return annotations, len(failures) > 0, errors.Join(appendTo(r.summaryFile, summary), appendTo(r.outputFile, output))
+}
+
+// failures are the budgets that a pull request broke or made worse or, on other events, all that are broken.
+func (r Results) failures() (sentences []string) {
+	switch {
+	case r.Diff != nil:
+		for _, line := range r.Diff.Crossed {
+			if line.Fails {
+				sentences = append(sentences, line.Text)
+			}
+		}
+	case r.DiffErr == nil:
+		for _, budget := range r.Report.Budgets {
+			if budget.Broken {
+				sentences = append(sentences, "Budget broken: "+budget.String())
+			}
+		}
+	}
+	return sentences
 }
 
 func summarize(r *report.Report) string {

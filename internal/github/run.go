@@ -80,11 +80,6 @@ func appendTo(name, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-// annotation is the log line that the runner shows as a notice, a warning or an error.
-func annotation(level, message string) string {
-	return "::" + level + " title=ctxcost::" + strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(message)
-}
-
 // Lines splits an action's inputs, which are strings, into their lines that are not blank.
 func Lines(inputs []string) (lines []string) {
 	for line := range strings.Lines(strings.Join(inputs, "\n")) {

@@ -13,7 +13,7 @@ const (
 
 	keptSpan   = 365 * day // of edits, and of growth
 	rateSpan   = 90 * day
-	fewestDays = 7 // a first afternoon's commits are not a daily habit
+	fewestDays = 1 // two commits a minute apart are not 1,440 a day
 	samples    = 12
 )
 
@@ -23,6 +23,10 @@ type Edit struct {
 	Time   time.Time
 	Paths  []string // as the corpus names them today, sorted; a document that is gone has its last name
 	Added  []string // those of Paths that the commit created
+
+	// Touched are the names that the files had in the commit, sorted, which is how git
+	// log counts. Only a file whose folder is gone has today's name: it took its past along.
+	Touched []string
 }
 
 // Only cuts edits down to the paths that keep accepts, and drops those left with none.
@@ -57,10 +61,12 @@ func Merge(lists ...[]Edit) []Edit {
 		}
 		merged[at].Paths = append(merged[at].Paths, edit.Paths...)
 		merged[at].Added = append(merged[at].Added, edit.Added...)
+		merged[at].Touched = append(merged[at].Touched, edit.Touched...)
 	}
 	for i := range merged {
 		slices.Sort(merged[i].Paths)
-		merged[i].Paths = slices.Compact(merged[i].Paths)
+		slices.Sort(merged[i].Touched)
+		merged[i].Paths, merged[i].Touched = slices.Compact(merged[i].Paths), slices.Compact(merged[i].Touched)
 	}
 	slices.SortStableFunc(merged, func(a, b Edit) int { return a.Time.Compare(b.Time) })
 	return merged
@@ -82,7 +88,8 @@ func (s Span) Samples() []time.Time {
 	steps := min(samples-1, int(s.To.Sub(s.From)/day))
 	var times []time.Time
 	for i := range steps {
-		times = append(times, s.From.Add(s.To.Sub(s.From)/time.Duration(steps)*time.Duration(i)).Truncate(time.Second))
+		step := s.To.Sub(s.From) / time.Duration(steps)
+		times = append(times, s.From.Add(step*time.Duration(i)).Truncate(time.Second))
 	}
 	return append(times, s.To)
 }

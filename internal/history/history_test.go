@@ -99,12 +99,30 @@ func TestSpanEndsAtHeadAndKeepsAYear(t *testing.T) {
 	}
 }
 
+func TestAWrongDateHidesNoOtherCommit(t *testing.T) {
+	r := gittest.New(t)
+	var ids []string
+	for _, day := range []int{0, 10, 30, -5000, 20, 9000, 40} {
+		ids = append(ids, r.Commit(day, files{"a.md": gittest.Day(day).String()}))
+	}
+	log, err := read(t, r, ".")
+	require.NoError(t, err)
+	assert.Equal(t, Span{gittest.Day(0), gittest.Day(40)}, log.Span)
+	assert.Len(t, log.Edits, 4)
+	tree, _ := log.At(gittest.Day(15))
+	assert.Equal(t, ids[1], tree.ID("."))
+
+	r.Commit(-1, nil)
+	_, err = read(t, r, ".")
+	require.ErrorContains(t, err, "dated before the first commit")
+}
+
 func TestSpan(t *testing.T) {
 	for _, c := range []struct {
 		length  time.Duration
 		days    float64
 		samples int
-	}{{-day, 7, 1}, {time.Minute, 7, 1}, {3 * day, 7, 4}, {30 * day, 30, 12}, {365 * day, 90, 12}} {
+	}{{0, 1, 1}, {time.Minute, 1, 1}, {3 * day, 3, 4}, {30 * day, 30, 12}, {365 * day, 90, 12}} {
 		span := Span{gittest.Day(0), gittest.Day(0).Add(c.length)}
 		assert.InDelta(t, c.days, span.Days(), 1e-9)
 		require.Len(t, span.Samples(), c.samples)

@@ -87,15 +87,21 @@ func (f Folder) Read(ctx context.Context, head git.Commit) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	span, oldest := Span{From: since, To: head.Time}, commits[len(commits)-1]
+	switch {
+	case oldest.Time.After(head.Time):
+		return nil, diag.Problem{Cause: "HEAD is dated before the first commit", Fix: "correct its date, or set edits_per_day"}
+	case oldest.Time.After(since):
+		span.From = oldest.Time
+	}
 	changed, dirs, err := f.changes(ctx, commits[:len(commits)-1])
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{Span: Span{since, head.Time}, objects: f.Objects, commits: commits, dirs: dirs}
-	if oldest := commits[len(commits)-1]; oldest.Time.After(since) {
-		log.From = oldest.Time
-	}
-	log.Edits, log.Gone = follow(changed, dirs)
+	log := &Log{Span: span, objects: f.Objects, commits: commits, dirs: dirs}
+	tree := f.Objects.Revision(head)
+	log.follow(changed, func(dir string) bool { return tree.ID(path.Join(f.Dir, dir)) != "" })
+	log.Edits = slices.DeleteFunc(log.Edits, func(edit Edit) bool { return edit.Time.Before(since) || edit.Time.After(head.Time) })
 	return log, nil
 }
 
@@ -116,11 +122,16 @@ func (f Folder) changes(ctx context.Context, commits []git.Commit) (changed []gi
 
 // At returns the files as they were at a time, or at the start of the log, and the folder's place among them, if any.
 func (l *Log) At(t time.Time) (tree *git.Tree, dir string) {
-	at := slices.IndexFunc(l.commits, func(commit git.Commit) bool { return !commit.Time.After(t) })
-	if at < 0 {
-		at = len(l.commits) - 1
+	var latest git.Commit // by date, since dates need not fall in the order of the commits
+	for _, commit := range l.commits {
+		if !commit.Time.After(t) && commit.Time.After(latest.Time) {
+			latest = commit
+		}
 	}
-	tree = l.objects.Revision(l.commits[at])
+	if latest.Time.Before(l.From) {
+		latest = l.commits[len(l.commits)-1]
+	}
+	tree = l.objects.Revision(latest)
 	for _, dir := range l.dirs {
 		if tree.ID(dir) != "" {
 			return tree, dir
@@ -129,35 +140,40 @@ func (l *Log) At(t time.Time) (tree *git.Tree, dir string) {
 	return tree, ""
 }
 
-// follow walks back through commits, newest first, and gives each file the name that it has today.
-func follow(commits []git.Commit, dirs []string) (edits []Edit, gone map[string]string) {
-	gone = map[string]string{}
+// follow fills in Edits and Gone. It walks back through commits, newest
+// first, to learn the name that each file has today.
+func (l *Log) follow(commits []git.Commit, folderExists func(dir string) bool) {
+	l.Gone = map[string]string{}
 	renamedTo := map[string]string{}
 	for _, commit := range commits {
-		edit, later := Edit{Commit: commit.ID, Time: commit.Time}, map[string]string{}
+		edit, renamed := Edit{Commit: commit.ID, Time: commit.Time}, map[string]string{}
 		for _, change := range commit.Changes {
-			from, to := below(change.From, dirs...), below(change.To, dirs...)
+			from, to := below(change.From, l.dirs...), below(change.To, l.dirs...)
 			if from == to && change.Unchanged {
 				continue // the whole folder moved, or only permissions changed
 			}
 			today := cmp.Or(renamedTo[to], to)
 			if to != "" {
-				edit.Paths = append(edit.Paths, today)
+				touched := to
+				if today != to && !folderExists(path.Dir(to)) {
+					touched = today
+				}
+				edit.Paths, edit.Touched = append(edit.Paths, today), append(edit.Touched, touched)
 			}
 			if from == "" {
 				edit.Added = append(edit.Added, today)
 			} else if from != to {
-				edit.Paths, later[from] = append(edit.Paths, from), today
-				if change.Regular && gone[from] == "" {
-					gone[from] = change.FromBlob
+				edit.Paths, edit.Touched = append(edit.Paths, from), append(edit.Touched, from)
+				renamed[from] = today
+				if change.Regular && l.Gone[from] == "" {
+					l.Gone[from] = change.FromBlob
 				}
 			}
 		}
-		maps.Copy(renamedTo, later)
+		maps.Copy(renamedTo, renamed)
 		if edit.Paths != nil {
-			edits = append(edits, edit)
+			l.Edits = append(l.Edits, edit)
 		}
 	}
-	slices.Reverse(edits)
-	return edits, gone
+	slices.Reverse(l.Edits)
 }

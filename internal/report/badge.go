@@ -25,8 +25,13 @@ func (r *Report) badge() badge {
 		size = "~" + size
 	}
 	// White text on each of these colours has a contrast of at least 4.5.
-	standing := map[calc.Fit][2]string{calc.Fits: {"fits", "1a7f37"}, calc.Tight: {"tight", "9a6700"}, calc.NoFit: {"too large", "cf222e"}}[headline.Fit()]
-	return badge{SchemaVersion: 1, Label: "docs in one prompt", Message: size + " tokens, " + standing[0], Color: standing[1]}
+	standing, color := "too large", "cf222e"
+	if fit := headline.Fit(); fit == calc.Fits {
+		standing, color = "fits", "1a7f37"
+	} else if fit == calc.Tight {
+		standing, color = "tight", "9a6700"
+	}
+	return badge{SchemaVersion: 1, Label: "docs in one prompt", Message: size + " tokens, " + standing, Color: color}
 }
 
 // BadgeJSON is the badge as a shields.io endpoint.

@@ -55,14 +55,18 @@ func cents(usd float64) float64 { return math.Round(format.Stable(usd*100)) / 10
 
 // String says how the partition stands: "all has 1,200 tokens, over its budget of 1,000".
 func (b Budget) String() string {
-	standing := map[bool]string{false: "within", true: "over"}[b.Broken]
+	standing, fits := "within", "does"
+	if b.Broken {
+		standing, fits = "over", "does not"
+	}
 	switch {
 	case b.Actual == nil:
 		return fmt.Sprintf("%s has no price to hold against its budget of %s a month, as no strategy fits", b.Partition, format.USD(b.Limit))
 	case b.Rule == MaxUSD:
-		return fmt.Sprintf("%s costs %s a month, %s its budget of %s", b.Partition, format.USDFixed(*b.Actual, 2), standing, format.USDFixed(b.Limit, 2))
+		return fmt.Sprintf("%s costs %s a month, %s its budget of %s",
+			b.Partition, format.USDFixed(*b.Actual, 2), standing, format.USDFixed(b.Limit, 2))
 	case b.Rule == MaxTokens:
 		return fmt.Sprintf("%s has %s tokens, %s its budget of %s", b.Partition, format.Int(*b.Actual), standing, format.Int(b.Limit))
 	}
-	return fmt.Sprintf("%s must fit the window, and at %s tokens it %s", b.Partition, format.Int(*b.Actual), map[bool]string{false: "does", true: "does not"}[b.Broken])
+	return fmt.Sprintf("%s must fit the window, and at %s tokens it %s", b.Partition, format.Int(*b.Actual), fits)
 }

@@ -76,8 +76,9 @@ type Crossed struct {
 func Compare(before, after *Report, renames map[string]string) (*Diff, error) {
 	if before.Tokenizer != after.Tokenizer || before.Method != after.Method {
 		return nil, diag.Problem{
-			Cause: fmt.Sprintf("one report counts %s (%s) and the other %s (%s), so every file would seem to change", before.Tokenizer, before.Method, after.Tokenizer, after.Method),
-			Fix:   "build both with the same --model and --counting"}
+			Cause: fmt.Sprintf("one report counts %s (%s) and the other %s (%s), so every file would seem to change",
+				before.Tokenizer, before.Method, after.Tokenizer, after.Method),
+			Fix: "build both with the same --model and --counting"}
 	}
 	d := &Diff{Schema: Schema, Base: before.Commit, Model: after.Scenario.Model, Tokenizer: after.Tokenizer, Method: after.Method,
 		Files: []FileDiff{}, Partitions: []PartitionDiff{}, Crossed: []Crossed{}, after: after}
@@ -96,60 +97,30 @@ func Compare(before, after *Report, renames map[string]string) (*Diff, error) {
 			return nil, err
 		}
 	}
-	rank := func(id string) int { return map[bool]int{true: 0, false: 1}[id == after.Headline] }
 	slices.SortStableFunc(d.Partitions, func(a, b PartitionDiff) int {
-		return cmp.Or(rank(a.ID)-rank(b.ID), abs(b.TokensDelta)-abs(a.TokensDelta))
+		return cmp.Or(trueFirst(a.ID == after.Headline, b.ID == after.Headline), abs(b.TokensDelta)-abs(a.TokensDelta))
 	})
-	urgency := func(c Crossed) int { return map[bool]int{true: 0, false: 2}[c.Fails] + rank(c.Partition) }
-	slices.SortStableFunc(d.Crossed, func(a, b Crossed) int { return urgency(a) - urgency(b) })
+	slices.SortStableFunc(d.Crossed, func(a, b Crossed) int {
+		return cmp.Or(trueFirst(a.Fails, b.Fails), trueFirst(a.Partition == after.Headline, b.Partition == after.Headline))
+	})
 	return d, nil
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
 func abs(n int) int { return max(n, -n) }
 
-// A pair is one thing on both sides of a change. It is nil on a side that lacks it.
-type pair[T any] struct{ old, now *T }
-
-// match pairs things by name, then by the given renames, then by their contents.
-func match[T any, C comparable](before, after []T, renames map[string]string, name func(*T) string, contents func(*T) C) []pair[T] {
-	unpaired := map[string]*T{}
-	for i := range before {
-		unpaired[name(&before[i])] = &before[i]
-	}
-	pairs := make([]pair[T], len(after))
-	pairBy := func(oldName func(now *T) string) {
-		for i := range after {
-			if pairs[i].now = &after[i]; pairs[i].old == nil {
-				key := oldName(&after[i])
-				pairs[i].old = unpaired[key]
-				delete(unpaired, key)
-			}
-		}
-	}
-	pairBy(name)
-	pairBy(func(now *T) string { return renames[name(now)] })
-	byContents := map[C][]string{}
-	for i := range before {
-		if old := &before[i]; unpaired[name(old)] != nil {
-			byContents[contents(old)] = append(byContents[contents(old)], name(old))
-		}
-	}
-	pairBy(func(now *T) (oldName string) {
-		if names := byContents[contents(now)]; len(names) > 0 {
-			oldName, byContents[contents(now)] = names[0], names[1:]
-		}
-		return oldName
-	})
-	for i := range before {
-		if old := &before[i]; unpaired[name(old)] != nil {
-			pairs = append(pairs, pair[T]{old: old})
-		}
-	}
-	return pairs
-}
-
 func (d *Diff) compareFiles(before, after []File, renames map[string]string) {
-	for _, pair := range match(before, after, renames, func(f *File) string { return f.Path }, func(f *File) string { return f.Hash }) {
+	path, hash := func(f *File) string { return f.Path }, func(f *File) string { return f.Hash }
+	for _, pair := range match(before, after, renames, path, hash) {
 		switch old, now := pair.old, pair.now; {
 		case old == nil:
 			d.Files = append(d.Files, FileDiff{Path: now.Path, Status: Added, TokensDelta: now.Tokens})

@@ -14,15 +14,29 @@ func (d *Diff) cross(p *Partition, kind LineKind, fails bool, text string, args 
 // findCrossings notes the window, the price tier and the verdict. Another lifetime for the cache is the same verdict.
 func (d *Diff) findCrossings(old, now *Partition, tierTokens int) {
 	if old.Fit() != now.Fit() {
-		standing := map[calc.Fit]string{calc.Fits: "now fits", calc.Tight: "is now a tight fit for", calc.NoFit: "no longer fits"}
-		d.cross(now, WindowLine, false, "%s %s the window, at %s tokens.", now.ID, standing[now.Fit()], format.Int(now.Tokens))
+		d.cross(now, WindowLine, false, "%s %s the window, at %s tokens.", now.ID, newFit(now.Fit()), format.Int(now.Tokens))
 	}
-	if above := now.Tokens > tierTokens; tierTokens > 0 && above != (old.Tokens > tierTokens) {
+	if over := now.Tokens > tierTokens; tierTokens > 0 && over != (old.Tokens > tierTokens) {
+		standing := "within"
+		if over {
+			standing = "over"
+		}
 		d.cross(now, TierLine, false, "%s is now %s %s tokens, past which the whole request is billed at the long-prompt prices.",
-			now.ID, map[bool]string{true: "over", false: "within"}[above], format.Int(tierTokens))
+			now.ID, standing, format.Int(tierTokens))
 	}
 	if was, is := old.Verdict.Strategy, now.Verdict.Strategy; calc.SideOf(was) != calc.SideOf(is) {
 		d.cross(now, VerdictLine, false, "The verdict for %s changes from %s to %s.", now.ID, phrase(was), phrase(is))
+	}
+}
+
+func newFit(fit calc.Fit) string {
+	switch fit {
+	case calc.Fits:
+		return "now fits"
+	case calc.Tight:
+		return "is now a tight fit for"
+	default:
+		return "no longer fits"
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
-// What people are shown of a diff. Whatever the names, it then fits GitHub's 65,536 characters a comment.
+// What people are shown of a diff. Whatever the names, it then fits the 65,536 characters of a GitHub comment.
 const (
 	diffRows        = 15
 	diffSentences   = 6
@@ -80,7 +80,9 @@ func (d *Diff) PartitionTable() table.Table {
 }
 
 func (d *Diff) partitionTable(name func(from, to string) table.Cell) table.Table {
-	t := table.Table{Header: []string{"partition", "status", "tokens", "change", "a month", "change a month", "change in the prompt", "one cache rewrite"}}
+	t := table.Table{Header: []string{
+		"partition", "status", "tokens", "change", "a month", "change a month", "change in the prompt", "one cache rewrite",
+	}}
 	for _, p := range d.Partitions {
 		if p.Status != Unchanged {
 			t.Add(name(p.From, p.ID), table.Text(string(p.Status)), table.Int(p.Tokens), signedTokens(p.TokensDelta),
@@ -115,7 +117,12 @@ func shorten(t table.Table) table.Table {
 	return t
 }
 
-func sign(x float64) string { return map[bool]string{false: "+", true: "-"}[x < 0] }
+func sign(x float64) string {
+	if x < 0 {
+		return "-"
+	}
+	return "+"
+}
 
 func signedTokens(n int) table.Cell {
 	if n == 0 {
@@ -156,13 +163,17 @@ func (d *Diff) Notes() []string {
 	return notes
 }
 
-// Markdown is the diff as a pull request's comment.
+// Markdown is the diff as a pull request's comment. It names no file if the report may not.
 func (d *Diff) Markdown() string {
 	title := "docs cost"
 	if d.Fails() {
 		title = "over budget"
 	}
-	return Markdown(title, d.Summary(), d.Tables(), d.Notes())
+	tables := d.Tables()
+	if d.after.HideFileNames {
+		tables = tables[:1]
+	}
+	return Markdown(title, d.Summary(), tables, d.Notes())
 }
 
 // Markdown lays out a comment or a job summary: the first sentence, the others as a list, tables, and small print.
