@@ -44,6 +44,8 @@ func BenchmarkExplainHarder(b *testing.B) {
 		"even":   "traffic=even",
 		"bursts": "traffic=bursts hours_per_day=8",
 		"tiered": "model=gpt-6.2-sol instruction_tokens=3000 chunking=by-size",
+		"long":   "turns=1000",
+		"tied":   bare + "model=claude-haiku-4-5 corpus_tokens=3000",
 		"agent":  "model=claude-haiku-5-5 turns=30 tool_result_tokens=5000 compact_at_tokens=200k",
 	} {
 		b.Run(name, func(b *testing.B) { benchmark(b, calc.Case.Explain, settings) })

@@ -83,7 +83,8 @@ func (e *engine) noteLimits(n *notes, c Cost) {
 	n.warn(t.WriteMinutes > 1, "write-over-limit",
 		"%s, one cold request is more than a whole minute's input limit, and may be refused.", side)
 	n.warn(t.OverSpendCap, "spend-cap",
-		"%s, the bill would pass the spend cap of $%.0f a month on the %q rate tier.", side, t.SpendCapUSD, e.RateTier)
+		"%s, the bill would pass the spend cap of $%.0f a month on the %q rate tier. Set rate_tier if yours is higher.",
+		side, t.SpendCapUSD, e.RateTier)
 }
 
 func (e *engine) noteAssumptions(n *notes) {

@@ -62,14 +62,16 @@ func assertSound(t *testing.T, r *calc.Result, context string) {
 }
 
 func TestLinesSumToTotals(t *testing.T) {
-	for seed := range uint64(300) {
+	t.Parallel()
+	for seed := range uint64(300 / thinning) {
 		c, settings := plausible(t, seed)
 		assertSound(t, explain(t, c), settings)
 	}
 }
 
 func TestExtremesStayFinite(t *testing.T) {
-	for seed := range uint64(200) {
+	t.Parallel()
+	for seed := range uint64(200 / thinning) {
 		c, settings := plausible(t, seed)
 		random := rand.New(rand.NewPCG(seed, 8))
 		for _, field := range calc.Fields() {
@@ -143,9 +145,10 @@ func assertCrossings(t *testing.T, c calc.Case, a axis, always calc.Side, settin
 }
 
 func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
+	t.Parallel()
 	log, _ := logged(t, "queries_per_day=60 hours_per_day=10", 1)
 	found := 0
-	for seed := range uint64(150) {
+	for seed := range uint64(150 / thinning) {
 		c, settings := plausible(t, seed)
 		if seed%10 == 0 {
 			c.Log, c.Scenario.Traffic = log.Log, calc.TrafficLog
@@ -160,10 +163,11 @@ func TestBreakEvensAreRealAndNoneIsMissed(t *testing.T) {
 			assertCrossings(t, c, a, b.Always[a.key], settings)
 		}
 	}
-	assert.Greater(t, found, 100, "the scenarios should have crossings to find")
+	assert.Greater(t, found, 100/thinning, "the scenarios should have crossings to find")
 }
 
 func TestEveryFlipFlips(t *testing.T) {
+	t.Parallel()
 	seen := map[string]bool{}
 	for seed := range uint64(300) {
 		c, settings := plausible(t, seed)

@@ -79,6 +79,9 @@ func (s *search) slack(a, b *probe, bend float64) float64 {
 	slack := width*width/2 + width/4 // a curve, and a corner
 	if width < 0.5 {
 		slack = min(slack, 2*bend)
+		if math.Abs(a.lead) < tie && math.Abs(b.lead) < tie {
+			slack = 0 // both sides send the same prompt, so the tie holds all the way
+		}
 	}
 	if changed {
 		slack += width

@@ -138,11 +138,12 @@ func generated(random *rand.Rand, traffic string) (settings, id string) {
 }
 
 func TestFormulasAgreeWithSimulation(t *testing.T) {
+	t.Parallel()
 	for traffic, scenarios := range map[string]uint64{calc.TrafficRandom: 225, calc.TrafficEven: 25, calc.TrafficBursts: 25} {
 		t.Run(traffic, func(t *testing.T) {
 			t.Parallel()
 			worst := 0.0
-			for seed := range scenarios {
+			for seed := range scenarios / thinning {
 				random := rand.New(rand.NewPCG(seed, 3))
 				settings, id := generated(random, traffic)
 				c := given(t, bare+settings)
@@ -152,7 +153,7 @@ func TestFormulasAgreeWithSimulation(t *testing.T) {
 				assert.InEpsilon(t, simulated, *cost.USDPerMonth, 0.01, "%s %s", id, settings)
 				worst = max(worst, math.Abs(*cost.USDPerMonth/simulated-1))
 			}
-			t.Logf("worst of %d: %.2f%%", scenarios, 100*worst)
+			t.Logf("worst of %d: %.2f%%", scenarios/thinning, 100*worst)
 		})
 	}
 }
@@ -160,7 +161,7 @@ func TestFormulasAgreeWithSimulation(t *testing.T) {
 // The period of a 12-hour cache is about as long as a night, so it matters on which day a gap ends.
 func TestALongWarmPeriodAgreesWithSimulation(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(40) {
+	for seed := range uint64(40 / thinning) {
 		random := rand.New(rand.NewPCG(seed, 4))
 		settings := fmt.Sprintf("model=gpt-6.2-sol corpus_tokens=200k queries_per_day=%.2f hours_per_day=%d days_per_week=%d edits_per_day=%.2f",
 			logUniform(random, 0.1, 30), pick(random, 1, 4, 8, 12, 16, 24), pick(random, 1, 3, 5, 7), pick(random, 0, 1, 1.0)*logUniform(random, 0.1, 50))
