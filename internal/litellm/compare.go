@@ -54,14 +54,16 @@ func (f Feed) Compare(own catalog.Overrides, ids []string) (*Comparison, error) 
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.Overrides)) {
 		differences := diff(id, catalog.Values(before, id), catalog.Values(after, id))
-		if c.Differences = append(c.Differences, differences...); len(differences) == 0 {
+		c.Differences = append(c.Differences, differences...)
+		if len(differences) == 0 {
 			delete(c.Overrides, id)
 			c.Agreeing++
 		}
 	}
 	for id, sources := range before.Sourced() {
 		if _, differs := c.Overrides[id]; differs && sources[0].Date > f.Date {
-			c.Warnings = append(c.Warnings, diag.Problem{Cause: fmt.Sprintf("the file (%s) is older than the price in use for %s (%s)", f.Date, id, sources[0].Date)})
+			cause := fmt.Sprintf("the file (%s) is older than the price in use for %s (%s)", f.Date, id, sources[0].Date)
+			c.Warnings = append(c.Warnings, diag.Problem{Cause: cause})
 		}
 	}
 	return c, nil

@@ -166,7 +166,9 @@ func (e entry) override() (o catalog.Override, ok bool) {
 	input := charged(e.price("input_cost_per_token", 1e6))
 	switch e.text("mode") {
 	case "embedding":
-		return catalog.Override{Kind: catalog.Embedding, Input: input, Dimensions: e.count("output_vector_size"), MaxInput: e.count("max_input_tokens")}, input != nil
+		return catalog.Override{
+			Kind: catalog.Embedding, Input: input, Dimensions: e.count("output_vector_size"), MaxInput: e.count("max_input_tokens"),
+		}, input != nil
 	case "rerank":
 		if perThousand := charged(e.price("input_cost_per_query", 1000)); perThousand != nil {
 			return catalog.Override{Kind: catalog.Reranker, PerThousand: perThousand}, true

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/ctxcost/ctxcost/calc/catalog"
 	"github.com/ctxcost/ctxcost/internal/testkit"
@@ -85,6 +86,21 @@ func TestSaveKeepsTheRestOfTheConfig(t *testing.T) {
 		got, err := os.ReadFile(name)
 		require.NoError(t, err)
 		assert.Equal(t, want, string(got))
+	}
+}
+
+func TestSaveLeavesAConfigThatLoads(t *testing.T) {
+	for _, old := range []string{"  title: Docs\n", "title: Docs\n...\n", "{title: Docs}", "title: Docs\r\n", "null\n", "---\n", "# nothing yet"} {
+		name := filepath.Join(testkit.Write(t, t.TempDir(), map[string]string{"ctxcost.yaml": old}), "ctxcost.yaml")
+		require.NoError(t, Save(name, catalog.Overrides{"m": {Input: new(2.0)}}), old)
+		text, err := os.ReadFile(name)
+		require.NoError(t, err)
+		var configs []map[string]any
+		require.NoError(t, yaml.Load(text, &configs, yaml.WithAllDocuments()), old)
+		require.Len(t, configs, 1, old)
+		assert.Equal(t, map[string]any{"m": map[string]any{"input": 2}}, configs[0]["models"], old)
+		assert.Equal(t, strings.Contains(old, "Docs"), configs[0]["title"] == "Docs", old)
+		assert.Equal(t, strings.Contains(old, "\r\n"), strings.HasSuffix(string(text), "\r\n"), old)
 	}
 }
 

@@ -23,14 +23,17 @@ func Save(name string, overrides catalog.Overrides) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target // replace the file, not a link to it
 	}
-	old, err := textfile.Read(name)
+	raw, err := os.ReadFile(name)
 	missing := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !missing {
 		return err
 	}
-	text, err := merged(old, overrides)
+	text, err := merged(textfile.Decode(nil, raw), overrides)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if bytes.Contains(raw, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	if missing {
 		return os.WriteFile(name, text, 0o644) //nolint:gosec // a config file is committed, and holds no secret
@@ -49,27 +52,32 @@ func merged(old []byte, overrides catalog.Overrides) ([]byte, error) {
 		return nil, err
 	}
 	unstyle(&addition)
-	for _, config := range documents {
-		if len(config.Content) == 0 || config.Content[0].Kind != yaml.MappingNode {
-			continue
-		}
-		root := config.Content[0]
-		models := valueOf(root, "models")
-		if len(documents) > 1 || models != nil && hasAlias(models) {
-			return nil, errors.New("it has several documents, or aliases among its models, so it was left as it is; copy the values in by hand")
-		}
-		if models != nil || root.Style == yaml.FlowStyle {
-			merge(root, addition.Content[0])
-			return yaml.Dump(&config, yaml.WithIndent(2))
+	if len(documents) == 0 || modelsOf(documents[0]) == nil {
+		if text, ok := appended(old, &addition); ok {
+			return text, nil
 		}
 	}
-	// With no models yet, the file's own text stays exactly as it is.
-	text, err := yaml.Dump(&addition, yaml.WithIndent(2))
+	if len(documents) != 1 || hasAlias(modelsOf(documents[0])) {
+		return nil, errors.New("it has several documents, or aliases among its models, so it was left as it is; copy the values in by hand")
+	}
+	merge(documents[0].Content[0], addition.Content[0])
+	return yaml.Dump(&documents[0], yaml.WithIndent(2))
+}
+
+// appended leaves the file's own text exactly as it is. That fails if the text is indented, in braces or closed by "...".
+func appended(old []byte, addition *yaml.Node) (text []byte, ok bool) {
+	added, err := yaml.Dump(addition, yaml.WithIndent(2))
 	if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
 		old = append(old, '\n')
 	}
-	return append(old, text...), err
+	text = slices.Concat(old, added)
+	var documents []yaml.Node
+	err = errors.Join(err, yaml.Load(text, &documents, yaml.WithAllDocuments()))
+	return text, err == nil && len(documents) == 1 && modelsOf(documents[0]) != nil
 }
+
+// modelsOf is nil if the document has no such key.
+func modelsOf(document yaml.Node) *yaml.Node { return valueOf(document.Content[0], "models") }
 
 // unstyle turns JSON's braces and quotes into plain YAML.
 func unstyle(node *yaml.Node) {
@@ -107,5 +115,5 @@ func merge(to, from *yaml.Node) {
 }
 
 func hasAlias(node *yaml.Node) bool {
-	return node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, hasAlias)
+	return node != nil && (node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, hasAlias))
 }
