@@ -43,7 +43,10 @@ func (p *Project) surveyPartition(ctx context.Context, id string, sketches bool)
 		return nil, nil, err
 	}
 	index, err := s.Index(cmp.Or(id, s.Headline))
-	return s, &s.Partitions[index], err
+	if err != nil {
+		return nil, nil, err
+	}
+	return s, &s.Partitions[index], nil
 }
 
 // A packing is a prefix that is ready to write.
@@ -148,13 +151,20 @@ func (p *Project) savedLayout(id string) (pack.Layout, error) {
 
 // frame fills in the request around the prefix, and puts its real sizes in the scenario.
 func (p *Project) frame(k *packing, o PackOptions) error {
+	longestAnswer := cmp.Or(k.model.MaxOutput, k.model.Window)
 	switch {
 	case !strings.HasPrefix(k.model.Tokenizer, "claude") || len(k.model.Write) == 0:
-		return diag.Problem{Cause: k.model.ID + " is not a Claude model with cache prices, and requests are written for the Messages API", Fix: "use --format text, or another --model"}
+		return diag.Problem{
+			Cause: k.model.ID + " is not a Claude model with cache prices, and requests are written for the Messages API",
+			Fix:   "use --format text, or another --model",
+		}
 	case strings.TrimSpace(o.Question) == "":
 		return diag.Problem{Cause: "the question is empty, which the API refuses", Fix: "give one with --question"}
-	case o.MaxTokens < 0 || k.model.MaxOutput > 0 && o.MaxTokens > k.model.MaxOutput:
-		return diag.Problem{Cause: fmt.Sprintf("%s cannot answer in %d tokens", k.model.ID, o.MaxTokens), Fix: "set --max-tokens from 0 to its output limit"}
+	case o.MaxTokens < 0 || o.MaxTokens > longestAnswer:
+		return diag.Problem{
+			Cause: fmt.Sprintf("%s cannot answer in %d tokens", k.model.ID, o.MaxTokens),
+			Fix:   fmt.Sprintf("set --max-tokens from 0 to %d", longestAnswer),
+		}
 	}
 	k.request = pack.Request{Model: k.model.ID, MaxTokens: o.MaxTokens, Question: o.Question}
 	if k.Scenario.Region == "us" {
@@ -176,7 +186,7 @@ func (p *Project) frame(k *packing, o PackOptions) error {
 }
 
 func (p *Project) checkFit(k *packing, result calc.Result, force bool) error {
-	problem := diag.Problem{Cause: fmt.Sprintf("%s has %s tokens, and %s takes %s with the rest of the prompt",
+	problem := diag.Problem{Cause: fmt.Sprintf("%s has %s tokens, and %s takes at most %s with the rest of the prompt",
 		k.packed.Partition, format.Int(k.packed.Tokens), k.model.ID, format.Int(k.model.InputLimit()))}
 	switch fit := result.Strategy(calc.Uncached).Fit; {
 	case fit == calc.Tight:
@@ -198,16 +208,24 @@ func (k *packing) chooseLifetimes(result calc.Result, texts []string) (err error
 	if len(sold) == 0 {
 		return nil
 	}
-	asked := make([]calc.Lifetime, len(texts))
-	for i, text := range texts {
-		if asked[i].UnmarshalText([]byte(strings.ToLower(strings.TrimSpace(text)))) != nil || !slices.Contains(sold, asked[i]) {
-			return diag.Problem{Cause: fmt.Sprintf("%s has no cache lifetime %q", k.model.ID, text), Fix: fmt.Sprintf("use one of %v", sold)}
-		}
+	var names []string
+	for _, lifetime := range sold {
+		names = append(names, lifetime.String())
 	}
-	if best, _, cached := calc.LifetimeOf(plan.LongContext(result).ID); len(asked) == 0 && cached {
+	var asked []calc.Lifetime
+	for _, text := range texts {
+		i := slices.Index(names, strings.ToLower(strings.TrimSpace(text)))
+		if i < 0 {
+			return diag.Problem{Cause: fmt.Sprintf("%s has no cache lifetime %q", k.model.ID, text), Fix: "use " + strings.Join(names, " or ")}
+		}
+		asked = append(asked, sold[i])
+	}
+	if len(asked) == 0 {
+		best, _, cached := calc.LifetimeOf(plan.LongContext(result).ID)
+		if !cached {
+			best = sold[0]
+		}
 		asked = append(asked, best)
-	} else if len(asked) == 0 {
-		asked = sold[:1]
 	}
 	k.request.Lifetimes, err = pack.Lifetimes(asked, len(k.prefix.Segments))
 	return err
@@ -229,7 +247,8 @@ func (p *Project) expectUsage(k *packing) error {
 		first.Written[k.request.Lifetimes[i]] += float64(pack.Tokens(segment))
 	}
 	if cached < float64(k.model.MinCacheTokens) {
-		p.warn(diag.Problem{Cause: fmt.Sprintf("%s caches no prefix under %s tokens, so this one is billed as plain input", k.model.ID, format.Int(k.model.MinCacheTokens))})
+		p.warn(diag.Problem{Cause: fmt.Sprintf("%s caches no prefix under %s tokens, so this one is billed as plain input",
+			k.model.ID, format.Int(k.model.MinCacheTokens))})
 		first = calc.Usage{Input: first.Prompt()}
 		second = first
 	}

@@ -108,7 +108,7 @@ func Verdict(v calc.Verdict, current string) string {
 // VerdictDetail is what follows the Headline and its colon.
 func VerdictDetail(v calc.Verdict) string {
 	if v.Strategy == "" {
-		return "no allowed strategy leaves enough room in the model's window."
+		return "no strategy that is allowed and on offer leaves enough room in the model's window."
 	}
 	text := winnerCosts(v)
 	switch calc.SideOf(v.Rival) {

@@ -56,7 +56,8 @@ type Prefix struct {
 // store. Either is nil if there is none. The case prices root as a whole.
 func Cheapest(whole calc.Case, root *Node, o Options) (cheapest, withoutRetrieval *Plan, err error) {
 	p := newPricer(whole, o)
-	for _, byRetrieval := range (search{o.MaxPrefixes, p.prefixUSD, p.retrievalUSD}).best(root) {
+	s := search{maxPrefixes: o.MaxPrefixes, prefixUSD: p.prefixUSD, retrievalUSD: p.retrievalUSD}
+	for _, byRetrieval := range s.best(root) {
 		for retrieval, option := range byRetrieval {
 			if option == nil {
 				continue
@@ -115,7 +116,7 @@ func (p *pricer) prefix(node *Node) Prefix {
 	if cost.USDPerMonth == nil {
 		return Prefix{USD: math.Inf(1)}
 	}
-	return Prefix{node, cost.ID, cost.HitRate, *cost.USDPerMonth}
+	return Prefix{Node: node, Strategy: cost.ID, HitRate: cost.HitRate, USD: *cost.USDPerMonth}
 }
 
 // LongContext is the long-context strategy that the verdict weighed. It has no price if none fits and is allowed.
@@ -146,7 +147,8 @@ func (p *pricer) plan(nodes []*Node, retrieval bool) *Plan {
 	for _, node := range nodes {
 		prefix := p.prefix(node)
 		prefix.USD = answered(prefix.USD)
-		plan.Prefixes, rest = append(plan.Prefixes, prefix), rest-node.Share
+		plan.Prefixes = append(plan.Prefixes, prefix)
+		rest -= node.Share
 	}
 	if retrieval {
 		parts++
@@ -167,7 +169,8 @@ func (p *pricer) routerUSD(parts int) float64 {
 	r.CorpusTokens, r.InstructionTokens = float64(parts*routerTokensPerPart), routerInstructionTokens
 	r.QuestionTokens, r.AnswerTokens = s.QuestionTokens, routerAnswerTokens
 	cost, err := router.Cost(calc.Uncached, p.load)
-	if p.err = cmp.Or(p.err, err); cost.USDPerMonth == nil {
+	p.err = cmp.Or(p.err, err)
+	if cost.USDPerMonth == nil {
 		return math.Inf(1)
 	}
 	return *cost.USDPerMonth

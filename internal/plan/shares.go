@@ -22,13 +22,15 @@ func Shares(tokens []int, claims []Claim) []float64 {
 	for _, claim := range append(claims, everything) {
 		left, freeTokens := claim.Share, 0
 		for _, doc := range claim.Docs {
-			if left -= shares[doc]; !claimed[doc] {
+			left -= shares[doc]
+			if !claimed[doc] {
 				freeTokens += tokens[doc]
 			}
 		}
 		for _, doc := range claim.Docs {
 			if !claimed[doc] {
-				shares[doc], claimed[doc] = max(left, 0)*float64(tokens[doc])/float64(max(freeTokens, 1)), true
+				claimed[doc] = true
+				shares[doc] = max(left, 0) * float64(tokens[doc]) / float64(max(freeTokens, 1))
 				total += shares[doc]
 			}
 		}

@@ -36,7 +36,10 @@ func ListPrices(all calc.Prices, ids []string, today time.Time) (*PriceList, err
 		} else if r, err := all.Reranker(id); err == nil && id != calc.None {
 			list.Rerankers = append(list.Rerankers, *r)
 		} else {
-			known := slices.Concat(all.IDs("model"), all.IDs("embedding"), all.IDs("reranker"))
+			var known []string
+			for listed := range all.Sourced() {
+				known = append(known, listed)
+			}
 			return nil, diag.Problem{Cause: "unknown model " + id, Fix: cmp.Or(diag.DidYouMean(id, known), "ctxcost models lists them all")}
 		}
 	}
