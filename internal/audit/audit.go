@@ -75,8 +75,6 @@ type Bill struct {
 	Source calc.Source `json:"source"` // of its prices
 	// AssumedLifetime is set when the log does not say which lifetime was written.
 	AssumedLifetime string `json:"assumed_lifetime,omitempty"`
-	// Outlived is set when entries were read long after the assumed lifetime had ended.
-	Outlived bool `json:"outlived,omitempty"`
 }
 
 // A stream is the requests that share a model's cache, in order of time.

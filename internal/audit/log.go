@@ -15,7 +15,8 @@ const mostWarnings = 20
 type Log struct {
 	Warnings []diag.Problem
 
-	calls       calls
+	calls       []*call
+	spare       []call            // calls are allocated many at a time, which saves a tenth of their memory
 	byID        map[uint64]uint32 // index into calls
 	tariffs     []tariff
 	tariffIndex map[tariff]uint32
@@ -29,25 +30,6 @@ type Log struct {
 type undecidedTime struct {
 	call                 *call
 	monthFirst, dayFirst int64
-}
-
-// calls grow a page at a time: a slice of a million would be copied many times over.
-type calls struct {
-	pages []*[pageCalls]call
-	count uint32
-}
-
-const pageCalls = 1024
-
-func (c *calls) at(i uint32) *call { return &c.pages[i/pageCalls][i%pageCalls] }
-
-func (c *calls) add(next call) uint32 {
-	if c.count%pageCalls == 0 {
-		c.pages = append(c.pages, new([pageCalls]call))
-	}
-	*c.at(c.count) = next
-	c.count++
-	return c.count - 1
 }
 
 func (l *Log) addAll(file string, entries []entry) {
@@ -71,13 +53,22 @@ func (l *Log) add(file string, e *entry) {
 	i, seen := l.byID[e.id]
 	if seen {
 		l.copies++
-		*l.calls.at(i) = l.merge(l.calls.at(i), &e.call)
-	} else if i = l.calls.add(e.call); e.id != 0 {
+		*l.calls[i] = l.merge(l.calls[i], &e.call)
+	} else if i = l.keep(e.call); e.id != 0 {
 		l.byID[e.id] = i
 	}
 	if l.dates.Note(e.stamp, file, e.line); e.stamp.DayFirstNanos != 0 {
-		l.undecided = append(l.undecided, undecidedTime{l.calls.at(i), e.stamp.Nanos, e.stamp.DayFirstNanos})
+		l.undecided = append(l.undecided, undecidedTime{l.calls[i], e.stamp.Nanos, e.stamp.DayFirstNanos})
 	}
+}
+
+func (l *Log) keep(c call) (index uint32) {
+	if len(l.spare) == 0 {
+		l.spare = make([]call, 1024)
+	}
+	l.spare[0] = c
+	l.calls, l.spare = append(l.calls, &l.spare[0]), l.spare[1:]
+	return uint32(len(l.calls) - 1)
 }
 
 func (l *Log) intern(t tariff) uint32 {
@@ -104,10 +95,6 @@ func (l *Log) sortedCalls() ([]*call, error) {
 		u.call.nanos = earliest(u.call.nanos, nanos)
 	}
 	l.byID, l.undecided = nil, nil
-	sorted := make([]*call, l.calls.count)
-	for i := range l.calls.count {
-		sorted[i] = l.calls.at(i)
-	}
-	slices.SortFunc(sorted, l.compareCalls)
-	return sorted, nil
+	slices.SortFunc(l.calls, l.compareCalls)
+	return l.calls, nil
 }

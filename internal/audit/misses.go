@@ -68,7 +68,6 @@ func (s *stream) explain(firstTokenSeconds float64) {
 			conversations[r.session] = latest
 		}
 	}
-	s.bill.Outlived = s.bill.AssumedLifetime == s.short.String() && s.readsLate()
 	s.markRaces(firstTokenSeconds)
 }
 
@@ -81,26 +80,6 @@ func (s *stream) entryAfter(r *step, before cacheEntry) cacheEntry {
 		after.lifetime = s.long.Duration() // the log began after the write
 	}
 	return after
-}
-
-// readsLate reports whether most requests still hit after a pause that only the long lifetime would survive.
-func (s *stream) readsLate() bool {
-	hits, misses, latest := 0, 0, int64(0)
-	for _, r := range s.requests {
-		if !r.outcome.usesCache() {
-			continue
-		}
-		idle := time.Duration(r.nanos - latest)
-		latest = r.nanos
-		switch {
-		case idle <= 2*s.short.Duration() || idle >= s.long.Duration():
-		case r.read > 0:
-			hits++
-		default:
-			misses++
-		}
-	}
-	return hits > 2*(1+misses)
 }
 
 func (s *stream) outcome(c *call, before cacheEntry, continues bool) Cause {

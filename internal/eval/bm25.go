@@ -22,18 +22,16 @@ const (
 type bm25 struct {
 	terms    map[string]int32
 	postings [][]posting // by term
-	chunks   []span
-	lengths  []int // in words
+	chunks   []chunk
 	words    int
 }
 
 type posting struct{ chunk, count int32 }
 
-// A scanned file is its chunks, with the terms that each holds.
-type scanned struct {
-	chunks  []span
-	lengths []int
-	terms   [][]termCount
+type chunk struct {
+	span
+	words int
+	terms []termCount // until they are moved to the postings
 }
 
 type termCount struct{ term, count int32 }
@@ -88,9 +86,9 @@ func (e *evaluation) retrieve(ctx context.Context, depth int) (map[*file][]span,
 		return nil, err
 	}
 	chunksOf := map[*file][]span{}
-	for i := range files {
-		index.add(files[i])
-		chunksOf[e.files[i]], files[i] = files[i].chunks, scanned{}
+	for _, c := range slices.Concat(files...) {
+		index.add(c)
+		chunksOf[c.file] = append(chunksOf[c.file], c.span)
 	}
 	scores := make([]float64, len(index.chunks))
 	for i, q := range e.questions {
@@ -128,50 +126,47 @@ func (x *bm25) addTerms(text string) (terms []int32) {
 	return slices.Compact(terms)
 }
 
-func (e *evaluation) scanFiles(ctx context.Context, index *bm25) ([]scanned, error) {
-	files := make([]scanned, len(e.files))
+func (e *evaluation) scanFiles(ctx context.Context, index *bm25) ([][]chunk, error) {
+	files := make([][]chunk, len(e.files))
 	readers, counts := make([]*corpus.Reader, parallel.Cores()), make([][]int32, parallel.Cores())
 	for worker := range readers {
 		readers[worker], counts[worker] = e.Corpus.NewReader(), make([]int32, len(index.terms))
 	}
 	return files, parallel.For(ctx, len(readers), len(files), func(worker, i int) error {
 		text, err := readers[worker].Text(e.files[i].Document)
-		if err == nil {
-			files[i] = index.scan(text, e.chunks(e.files[i], text), counts[worker])
+		if err != nil {
+			return err
 		}
-		return err
+		for _, place := range e.chunks(e.files[i], text) {
+			files[i] = append(files[i], index.scan(text, place, counts[worker]))
+		}
+		return nil
 	})
 }
 
 // scan borrows counts, a zero for each term.
-func (x *bm25) scan(text []byte, chunks []span, counts []int32) scanned {
-	s := scanned{chunks, make([]int, len(chunks)), make([][]termCount, len(chunks))}
-	var found []termCount
-	for i, chunk := range chunks {
-		found = found[:0]
-		eachWord(text[chunk.start:chunk.end], func(word []byte) {
-			s.lengths[i]++
-			if term, asked := x.terms[string(word)]; asked {
-				if counts[term]++; counts[term] == 1 {
-					found = append(found, termCount{term: term})
-				}
+func (x *bm25) scan(text []byte, place span, counts []int32) chunk {
+	c := chunk{span: place}
+	eachWord(text[place.start:place.end], func(word []byte) {
+		c.words++
+		if term, asked := x.terms[string(word)]; asked {
+			if counts[term]++; counts[term] == 1 {
+				c.terms = append(c.terms, termCount{term: term})
 			}
-		})
-		for j, f := range found {
-			found[j].count, counts[f.term] = counts[f.term], 0
 		}
-		s.terms[i] = slices.Clone(found)
+	})
+	for i, t := range c.terms {
+		c.terms[i].count, counts[t.term] = counts[t.term], 0
 	}
-	return s
+	return c
 }
 
-func (x *bm25) add(s scanned) {
-	for i, chunk := range s.chunks {
-		for _, t := range s.terms[i] {
-			x.postings[t.term] = append(x.postings[t.term], posting{int32(len(x.chunks)), t.count})
-		}
-		x.chunks, x.lengths, x.words = append(x.chunks, chunk), append(x.lengths, s.lengths[i]), x.words+s.lengths[i]
+func (x *bm25) add(c chunk) {
+	for _, t := range c.terms {
+		x.postings[t.term] = append(x.postings[t.term], posting{int32(len(x.chunks)), t.count})
 	}
+	x.chunks = append(x.chunks, chunk{span: c.span, words: c.words})
+	x.words += c.words
 }
 
 func (x *bm25) score(query []int32, scores []float64) {
@@ -183,7 +178,7 @@ func (x *bm25) score(query []int32, scores []float64) {
 		rarity := math.Log(1 + (chunks-holders+0.5)/(holders+0.5))
 		for _, p := range x.postings[term] {
 			count := float64(p.count)
-			damping := saturation*(1-lengthWeight) + perWord*float64(x.lengths[p.chunk])
+			damping := saturation*(1-lengthWeight) + perWord*float64(x.chunks[p.chunk].words)
 			scores[p.chunk] += rarity * count * (saturation + 1) / (count + damping)
 		}
 	}
@@ -204,7 +199,7 @@ func (x *bm25) best(scores []float64, depth int, withCore bool) []span {
 	}
 	spans := make([]span, len(top))
 	for i, chunk := range top {
-		spans[i] = x.chunks[chunk]
+		spans[i] = x.chunks[chunk].span
 	}
 	return spans
 }

@@ -89,12 +89,6 @@ type evaluation struct {
 
 	questions, scored []*question
 	byKey             map[string]*question // by id, and by words
-	noted             map[noted]bool
-}
-
-type noted struct {
-	Issue
-	*question
 }
 
 // Run reads the inputs and scores them.
@@ -130,7 +124,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 func newEvaluation(o Options, index *calc.Index) *evaluation {
 	e := &evaluation{
 		Options: o, index: index, worker: o.Counter.NewWorker(),
-		byPath: map[string]*file{}, counted: map[span]int{}, byKey: map[string]*question{}, noted: map[noted]bool{},
+		byPath: map[string]*file{}, counted: map[span]int{}, byKey: map[string]*question{},
 	}
 	e.Result = Result{TopK: int(index.TopK), Method: o.Counter.Method(o.Tokenizer).Describe(o.Tokenizer), Issues: map[Issue]int{}}
 	for i := range o.Corpus.Documents {
@@ -174,10 +168,10 @@ func (e *evaluation) count(text string) int {
 
 // note records an issue, once for each question.
 func (e *evaluation) note(issue Issue, q *question, line int, cause string) {
-	if e.noted[noted{issue, q}] {
+	if slices.Contains(q.issues, issue) {
 		return
 	}
-	e.noted[noted{issue, q}] = true
+	q.issues = append(q.issues, issue)
 	e.Issues[issue]++
 	input := e.Options.Questions
 	if issue == StaleHit {

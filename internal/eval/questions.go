@@ -16,10 +16,11 @@ const maxQuestions = 20_000
 type question struct {
 	label, text                      string
 	line                             int
-	quotes                           []quote  // all are needed
-	stale                            bool     // a quote is gone, so retrieval cannot be scored
-	hits                             []hit    // best first
-	hitsOutside                      []hit    // the same, from an index without the core
+	quotes                           []quote // all are needed
+	stale                            bool    // a quote is gone, so retrieval cannot be scored
+	hits                             []hit   // best first
+	hitsOutside                      []hit   // the same, from an index without the core
+	issues                           []Issue
 	retrievalGrade, longContextGrade *float64 // nil if not graded
 }
 

@@ -49,12 +49,9 @@ func (c *Check) addBills(r *audit.Result) {
 		t.Add(table.Text(b.Model), table.Int(b.Requests), tokenCell(b.InputTokens), tokenCell(b.WrittenTokens), tokenCell(b.ReadTokens),
 			tokenCell(b.OutputTokens), table.Percent(b.HitRate), billCell(b.USD, r.USD))
 		c.notePrices(b.Model, b.Source)
-		const fix = "log cache_creation's split by lifetime, or set current_strategy to the one in use"
-		if b.Outlived {
-			cause := fmt.Sprintf("%s's writes are priced as %s, but its entries lived longer", b.Model, b.AssumedLifetime)
-			c.add("unknown-lifetime", false, cause+", so the bill is probably higher", fix)
-		} else if b.AssumedLifetime != "" {
-			c.note("The log does not give the lifetime of %s's writes, so they are priced as %s; to change that, %s.", b.Model, b.AssumedLifetime, fix)
+		if b.AssumedLifetime != "" {
+			c.note("The log does not give the lifetime of %s's writes, so they are priced as %s; to change that, "+
+				"log cache_creation's split by lifetime, or set current_strategy to the one in use.", b.Model, b.AssumedLifetime)
 		}
 	}
 	c.addTable(t)
