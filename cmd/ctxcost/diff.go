@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -70,6 +71,9 @@ func diffSaved(cmd *cobra.Command, names []string) (*report.Diff, error) {
 	after, err := report.Read(names[1])
 	if err != nil {
 		return nil, err
+	}
+	if err := after.Reprice(); err != nil {
+		return nil, fmt.Errorf("%s: %w", names[1], err)
 	}
 	return report.Compare(before, after, nil)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/git/gittest"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/testkit"
@@ -56,6 +57,8 @@ func TestDiffEqualsTwoBuilds(t *testing.T) {
 	pricePerMillion := map[string]float64{"cache-5m": 2.5, "cache-1h": 4}[is.Verdict.Strategy]
 	assert.InDelta(t, float64(is.Tokens+500)*pricePerMillion/1e6, *all.RewriteUSD, 1e-9)
 
+	after.Partitions[0].Result = calc.Result{} // as another release might have priced it
+	require.NoError(t, after.Reprice())
 	saved, err := report.Compare(before, after, nil)
 	require.NoError(t, err)
 	assert.Equal(t, diff.Files, saved.Files)
@@ -98,6 +101,9 @@ func TestARenameIsNotGrowth(t *testing.T) {
 	assert.Contains(t, diff.Markdown(), "| dir:a → dir:a-much-longer-name | renamed |")
 	assert.False(t, diff.Fails())
 	assert.False(t, diff.Notable(0, 0))
+	testkit.Write(t, r.Dir, texts{"docs/b/new.md": "elsewhere"})
+	overBudget := func(s *Settings) { s.Budgets = map[string]Budget{"dir:a-much-longer-name": {MaxTokens: new(100)}} }
+	assert.False(t, diffDocs(t, r, "HEAD", overBudget).Fails())
 	r.Commit(2, nil)
 
 	r.Git("mv", "docs/b/three.md", "docs/b/3.md")

@@ -145,6 +145,12 @@ func (l *Log) At(t time.Time) (tree *git.Tree, dir string) {
 func (l *Log) follow(commits []git.Commit, folderExists func(dir string) bool) {
 	l.Gone = map[string]string{}
 	renamedTo := map[string]string{}
+	countedAs := func(then, today string) string {
+		if then == today || folderExists(path.Dir(then)) {
+			return then
+		}
+		return today
+	}
 	for _, commit := range commits {
 		edit, renamed := Edit{Commit: commit.ID, Time: commit.Time}, map[string]string{}
 		for _, change := range commit.Changes {
@@ -154,19 +160,15 @@ func (l *Log) follow(commits []git.Commit, folderExists func(dir string) bool) {
 			}
 			today := cmp.Or(renamedTo[to], to)
 			if to != "" {
-				touched := to
-				if today != to && !folderExists(path.Dir(to)) {
-					touched = today
-				}
-				edit.Paths, edit.Touched = append(edit.Paths, today), append(edit.Touched, touched)
+				edit.Paths, edit.Touched = append(edit.Paths, today), append(edit.Touched, countedAs(to, today))
 			}
 			if from == "" {
 				edit.Added = append(edit.Added, today)
 			} else if from != to {
 				edit.Paths, edit.Touched = append(edit.Paths, from), append(edit.Touched, from)
 				renamed[from] = today
-				if change.Regular && l.Gone[from] == "" {
-					l.Gone[from] = change.FromBlob
+				if change.Regular {
+					l.Gone[from] = cmp.Or(l.Gone[from], change.FromBlob)
 				}
 			}
 		}

@@ -152,7 +152,9 @@ func (d *Diff) comparePartition(old, now *Partition) error {
 	change := PartitionDiff{ID: now.ID, Status: Added, Tokens: now.Tokens, TokensDelta: now.Tokens,
 		USD: now.usd(now.Verdict.Strategy), PromptUSD: now.usd(now.longContext()), RewriteUSD: rewriteUSD(c, now.longContext())}
 	if old != nil {
-		if old, err = d.reprice(*old, now); err != nil {
+		old = new(*old) // with the new one's assumptions, so that only its documents differ
+		old.EditsPerDay, old.EditTokens, old.Values = now.EditsPerDay, now.EditTokens, now.Values
+		if err := d.after.price(old); err != nil {
 			return err
 		}
 		change.Status, change.TokensDelta = Edited, now.Tokens-old.Tokens
@@ -172,14 +174,28 @@ func (d *Diff) comparePartition(old, now *Partition) error {
 	return nil
 }
 
-// reprice gives the old partition the new one's assumptions, so that only its documents differ.
-func (d *Diff) reprice(old Partition, now *Partition) (*Partition, error) {
-	old.EditsPerDay, old.EditTokens, old.Values = now.EditsPerDay, now.EditTokens, now.Values
-	c, err := d.after.Case(&old, "")
-	if err == nil {
-		old.Result, err = c.Price()
+// Reprice prices a saved report afresh and checks its budgets again, so that
+// a diff shows no change that came only from a later release of the engine.
+func (r *Report) Reprice() error {
+	for i := range r.Partitions {
+		if err := r.price(&r.Partitions[i]); err != nil {
+			return err
+		}
 	}
-	return &old, err
+	for i, budget := range r.Budgets {
+		if p := r.Partition(budget.Partition); p != nil {
+			r.Budgets[i] = budget.Check(p)
+		}
+	}
+	return nil
+}
+
+func (r *Report) price(p *Partition) error {
+	c, err := r.Case(p, "")
+	if err == nil {
+		p.Result, err = c.Price()
+	}
+	return err
 }
 
 func (p *Partition) usd(strategy string) *float64 {

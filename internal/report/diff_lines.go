@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/format"
@@ -47,6 +48,11 @@ func phrase(strategy string) string {
 	return format.StrategyPhrase(strategy)
 }
 
+// onlyNamesDiffer reports whether a rename explains a partition's change. A longer name is not growth.
+func (d *Diff) onlyNamesDiffer(old, now *Partition) bool {
+	return old.Bytes == now.Bytes && slices.ContainsFunc(d.Files, func(f FileDiff) bool { return f.Status == Renamed })
+}
+
 // checkBudgets blames the change only for what it did. old is nil for a new partition.
 func (d *Diff) checkBudgets(old, now *Partition) {
 	for _, is := range d.after.Budgets {
@@ -60,7 +66,7 @@ func (d *Diff) checkBudgets(old, now *Partition) {
 		switch {
 		case is.Broken && !was.Broken:
 			d.cross(now, BudgetLine, true, "This change breaks a budget: %s.", is)
-		case is.Broken && is.amount() > was.amount() && (old.Bytes != now.Bytes || !d.onlyMoves()): // a longer name is not growth
+		case is.Broken && is.amount() > was.amount() && !d.onlyNamesDiffer(old, now):
 			d.cross(now, BudgetLine, true, "This change makes a broken budget worse: %s.", is)
 		case is.Broken:
 			d.Inherited = append(d.Inherited, is)

@@ -49,8 +49,7 @@ func markdownFiles(ctx context.Context, root, action string) ([]string, error) {
 func docsFolder(files []string) string {
 	counts, total := map[string]int{}, 0
 	for _, file := range files {
-		// README.md, CHANGELOG.md and their like stand all over a repository.
-		if stem := strings.TrimSuffix(path.Base(file), path.Ext(file)); stem == strings.ToUpper(stem) && stem != strings.ToLower(stem) && !inDocs(file) {
+		if isBoilerplate(file) {
 			continue
 		}
 		total++
@@ -70,9 +69,14 @@ func docsFolder(files []string) string {
 	return cmp.Or(named, deepest)
 }
 
-func isDocsName(name string) bool { return slices.Contains(docsNames, strings.ToLower(name)) }
+// isBoilerplate tells README.md, CHANGELOG.md and their like, which stand all over a repository.
+func isBoilerplate(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	inCapitals := stem == strings.ToUpper(stem) && stem != strings.ToLower(stem)
+	return inCapitals && !slices.ContainsFunc(strings.Split(file, "/"), isDocsName)
+}
 
-func inDocs(file string) bool { return slices.ContainsFunc(strings.Split(file, "/"), isDocsName) }
+func isDocsName(name string) bool { return slices.Contains(docsNames, strings.ToLower(name)) }
 
 // localAction finds a copy of ctxcost in the repository, or returns "".
 func localAction(root string) string {

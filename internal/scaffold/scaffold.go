@@ -13,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -63,27 +64,35 @@ func Init(ctx context.Context, options Options) (said []string, err error) {
 		return nil, err
 	}
 	said = []string{"Docs: " + strings.Join(p.Dirs, ", ")}
-	for _, file := range []struct{ name, template, existing string }{
-		{config.FileName, "config.tmpl", options.Config.File},
-		{workflowFile, "workflow.tmpl", ""},
-	} {
-		for _, name := range []string{file.name, strings.TrimSuffix(file.name, "yml") + "yaml"} {
-			if exists(root, name) {
-				file.existing = name
-			}
-		}
-		if file.existing != "" {
-			said = append(said, "Kept "+file.existing+", which was there already")
-			continue
-		}
-		if err := p.write(filepath.Join(root, file.name), file.template); err != nil {
+	if kept := cmp.Or(firstExisting(root, config.FileName), options.Config.File); kept != "" {
+		said = append(said, "Kept "+kept+", which was there already")
+	} else {
+		if err := p.write(filepath.Join(root, config.FileName), "config.tmpl"); err != nil {
 			return nil, err
 		}
-		if said = append(said, "Wrote "+file.name); file.name == workflowFile {
-			said = append(said, p.cautions(root)...)
+		said = append(said, "Wrote "+config.FileName)
+	}
+	if kept := firstExisting(root, workflowFile, strings.TrimSuffix(workflowFile, "yml")+"yaml"); kept != "" {
+		said = append(said, "Kept "+kept+", which was there already")
+		if options.Pages || options.Action != "" {
+			said = append(said, "So --pages and --action changed nothing: delete that workflow and run init again.")
 		}
+	} else {
+		if err := p.write(filepath.Join(root, workflowFile), "workflow.tmpl"); err != nil {
+			return nil, err
+		}
+		said = slices.Concat(said, []string{"Wrote " + workflowFile}, p.cautions(root))
 	}
 	return append(said, "Next, put your own traffic in the config and run: ctxcost serve"), nil
+}
+
+func firstExisting(root string, names ...string) string {
+	for _, name := range names {
+		if exists(root, name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func newPlan(ctx context.Context, root string, options Options) (*plan, error) {
@@ -145,13 +154,15 @@ func parseAction(action string) (string, error) {
 	if dir := path.Clean(action); strings.HasPrefix(action, ".") && filepath.IsLocal(dir) && !strings.ContainsAny(dir, "@$\r\n") {
 		return strings.TrimSuffix("./"+dir, "."), nil
 	}
-	return "", diag.Problem{Cause: fmt.Sprintf("--action %q names no action", action), Fix: "give OWNER/REPO@REF, or a path from the repository's root that starts with ./"}
+	return "", diag.Problem{Cause: fmt.Sprintf("--action %q names no action", action),
+		Fix: "give OWNER/REPO@REF, or a path from the repository's root that starts with ./"}
 }
 
 func (p *plan) write(name, templateName string) error {
 	var text bytes.Buffer
 	// A workflow has braces of its own. Go's quoted strings are YAML's too.
-	parsed := template.Must(template.New(templateName).Delims("«", "»").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(templates, templateName))
+	parsed := template.New(templateName).Delims("«", "»").Funcs(template.FuncMap{"quote": strconv.Quote})
+	template.Must(parsed.ParseFS(templates, templateName))
 	if err := errors.Join(parsed.Execute(&text, p), os.MkdirAll(filepath.Dir(name), 0o755)); err != nil {
 		return err
 	}
@@ -166,7 +177,8 @@ func (p *plan) write(name, templateName string) error {
 // cautions are what to know before the workflow first runs.
 func (p *plan) cautions(root string) (lines []string) {
 	if strings.HasPrefix(p.Action, "./") && !exists(root, p.Action+"/action.yml") {
-		lines = append(lines, "The workflow needs a copy of ctxcost's source in "+p.Action+" (a submodule will do). Or give --action OWNER/REPO@REF for a repository that holds it.")
+		lines = append(lines, "The workflow needs a copy of ctxcost's source in "+p.Action+" (a submodule will do). "+
+			"Or give --action OWNER/REPO@REF for a repository that holds it.")
 	}
 	if p.Pages {
 		lines = append(lines, "The workflow replaces this repository's Pages site. That site is public even if the repository is private: "+
