@@ -63,7 +63,8 @@ func (e *engine) rateFactor() Factor {
 	if e.visitsTo(firstTimed+cache(OneHour), false).cold/e.Turns <= fewCold && e.Traffic != TrafficBursts {
 		return Factor{ID: "query-rate", From: "scenario", Favours: LongContext, Why: "Queries come steadily enough to keep a cache alive."}
 	}
-	return Factor{ID: "query-rate", From: "scenario", Favours: Retrieval, Why: "Queries are sparse or come in bursts, so a cache idles between them."}
+	return Factor{ID: "query-rate", From: "scenario", Favours: Retrieval,
+		Why: "Queries are sparse or come in bursts, so a cache idles between them."}
 }
 
 func (e *engine) freshnessFactor() Factor {
@@ -112,7 +113,8 @@ func (e *engine) modalityFactor() Factor {
 	case e.corpus.Tokens == 0:
 		f.From, f.Favours, f.Why = "scenario", Neither, "No documents were measured."
 	case images > limit:
-		f.Favours, f.Why = Retrieval, fmt.Sprintf("The documents show %d images, and a request takes %d at most. Images are not priced.", images, limit)
+		f.Favours, f.Why = Retrieval, fmt.Sprintf("The documents show %d images, and a request takes %d at most. Images are not priced.",
+			images, limit)
 	case images > 0:
 		f.Why = fmt.Sprintf("The documents are mostly text. Their images (%d) are not priced.", images)
 	}

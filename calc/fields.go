@@ -43,9 +43,10 @@ var fields = []Field{
 		Help: "On each day of use. Every turn of a conversation is a query.",
 		Addr: func(s *Scenario) any { return &s.QueriesPerDay },
 	}, {
-		Key: "traffic", Group: trafficGroup, Label: "How queries arrive", Kind: Choice, Choices: []string{TrafficRandom, TrafficEven, TrafficBursts, TrafficLog},
-		Help: "At random, as people ask; evenly spaced, as a job runs; in short bursts; or as in a log of timestamps.",
-		Addr: func(s *Scenario) any { return &s.Traffic },
+		Key: "traffic", Group: trafficGroup, Label: "How queries arrive", Kind: Choice,
+		Choices: []string{TrafficRandom, TrafficEven, TrafficBursts, TrafficLog},
+		Help:    "At random, as people ask; evenly spaced, as a job runs; in short bursts; or as in a log of timestamps.",
+		Addr:    func(s *Scenario) any { return &s.Traffic },
 	}, {
 		Key: "hours_per_day", Group: trafficGroup, Label: "Hours of use", Unit: "a day", Min: 0.01, Max: 24, Basic: true,
 		Help: "Queries come in one stretch of this length. A log has its own hours.",
@@ -87,9 +88,10 @@ var fields = []Field{
 		Help: "An assumption, for models whose automatic cache promises no lifetime. Sparse traffic gets less.",
 		Addr: func(s *Scenario) any { return &s.ImplicitHitShare },
 	}, {
-		Key: "chunking", Group: retrievalGroup, Label: "Chunking preset", Kind: Choice, Choices: []string{customChunking, "20x1000", "8x1000", "8x512", "llamaindex", chunkingBySize},
-		Help: "Anything but custom replaces chunk_tokens, top_k and overlap_tokens, converted to the model's tokens.",
-		Addr: func(s *Scenario) any { return &s.Chunking },
+		Key: "chunking", Group: retrievalGroup, Label: "Chunking preset", Kind: Choice,
+		Choices: []string{customChunking, "20x1000", "8x1000", "8x512", "llamaindex", chunkingBySize},
+		Help:    "Anything but custom replaces chunk_tokens, top_k and overlap_tokens, converted to the model's tokens.",
+		Addr:    func(s *Scenario) any { return &s.Chunking },
 	}, {
 		Key: "chunk_tokens", Group: retrievalGroup, Label: "Chunk size", Unit: "tokens", Kind: Integer, Min: 1, Max: maxPromptTokens,
 		Help: "In the chat model's tokens. Most chunkers count cl100k tokens, which current Claude models bill at about 1.55 times.",

@@ -54,7 +54,8 @@ func (c *Case) UseLog(times []time.Time) error {
 		return errors.New("a traffic log needs at least two requests, a second or more apart")
 	}
 	if last.After(first.AddDate(mostYears, 0, 0)) {
-		return fmt.Errorf("the traffic log spans more than %d years, from %s to %s", mostYears, first.Format(time.DateOnly), last.Format(time.DateOnly))
+		return fmt.Errorf("the traffic log spans more than %d years, from %s to %s",
+			mostYears, first.Format(time.DateOnly), last.Format(time.DateOnly))
 	}
 	moments := make([]moment, len(times))
 	for i, at := range times {

@@ -113,7 +113,8 @@ func (s *Scenario) Validate() error {
 		}
 	}
 	if s.OverlapTokens >= s.ChunkTokens {
-		return &FieldError{Key: "overlap_tokens", Got: digits(s.OverlapTokens), Want: "at least 0 and less than chunk_tokens, which is " + digits(s.ChunkTokens)}
+		return &FieldError{Key: "overlap_tokens", Got: digits(s.OverlapTokens),
+			Want: "at least 0 and less than chunk_tokens, which is " + digits(s.ChunkTokens)}
 	}
 	return nil
 }

@@ -121,7 +121,8 @@ func (c *change) checkPrices(prefix string, input, output, read *float64, write 
 	inRange(c, prefix+"output", output, 0, calc.MaxPrice)
 	inRange(c, prefix+"read", read, 0, calc.MaxPrice)
 	for _, name := range slices.Sorted(maps.Keys(write)) {
-		c.require(new(calc.Lifetime).UnmarshalText([]byte(name)) == nil, prefix+"write", fmt.Sprintf("takes the lifetimes 5m, 30m, 1h and 12h, not %q", name))
+		c.require(new(calc.Lifetime).UnmarshalText([]byte(name)) == nil, prefix+"write",
+			fmt.Sprintf("takes the lifetimes 5m, 30m, 1h and 12h, not %q", name))
 		inRange(c, prefix+"write."+name, new(write[name]), 0, calc.MaxPrice)
 	}
 }
@@ -147,7 +148,8 @@ func (c *change) kindIn(p *calc.Prices) string {
 		case Reranker:
 			c.require(value == "input" || value == "per_1000_searches", value, "does not apply to a reranker")
 		default:
-			c.require(value != "dimensions" && value != "per_1000_searches", value, "does not apply to a chat model; set kind to embedding or reranker")
+			c.require(value != "dimensions" && value != "per_1000_searches", value,
+				"does not apply to a chat model; set kind to embedding or reranker")
 		}
 	}
 	if c.err != nil {
@@ -212,7 +214,8 @@ func (c *change) applyToModel(p *calc.Prices) {
 func (c *change) newModel(p *calc.Prices) calc.Model {
 	const assumedWindow = 200_000
 	if c.Like == "" {
-		c.require(c.Input != nil && c.Output != nil, "is not in the catalogue,", "so it needs an input and an output price, or like", p.IDs("model")...)
+		c.require(c.Input != nil && c.Output != nil, "is not in the catalogue,",
+			"so it needs an input and an output price, or like", p.IDs("model")...)
 		tokenizer := "o200k"
 		if strings.Contains(c.id, "claude") {
 			tokenizer = "claude-new"

@@ -1,5 +1,5 @@
 // Package catalog holds prices as data, each with its source and date. It is
-// curated by hand from vendors' pages, and nothing updates it at run time: a
+// drawn from public price pages, and nothing updates it at run time: a
 // user's own prices go on top, as [Overrides].
 package catalog
 

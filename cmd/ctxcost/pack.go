@@ -31,7 +31,8 @@ Messages API request. Its SHA-256 and the usage to expect go to standard error.`
 	flags.StringVar(&o.Question, "question", "What do these documents cover?", "The request's question.")
 	flags.StringVar(&o.Instructions, "instructions", "", "A `file` of instructions to put ahead of the prefix in the request.")
 	flags.IntVar(&o.MaxTokens, "max-tokens", 4096, "The request's max_tokens. 0 only warms the cache.")
-	flags.StringSliceVar(&o.Lifetimes, "ttl", nil, "The breakpoints' `lifetimes`, such as 1h or 1h,5m; the last repeats. By default, the cheapest for your traffic.")
+	flags.StringSliceVar(&o.Lifetimes, "ttl", nil,
+		"The breakpoints' `lifetimes`, such as 1h or 1h,5m; the last repeats. By default, the cheapest for your traffic.")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		o.Request, o.DropDuplicates = *form == "request", *drop
 		for _, name := range []string{"question", "instructions", "max-tokens", "ttl"} {

@@ -96,7 +96,8 @@ func (p *Project) describeCopies(finding dupes.Finding, tokens int) (title, advi
 	files, size := len(finding.Files), format.Compact(tokens)+" tokens"
 	switch finding.Kind {
 	case dupes.Exact:
-		return "Exclude " + format.Plural(files, "exact duplicate"), "The very same text stands elsewhere, so " + size + " can go with nothing lost."
+		return "Exclude " + format.Plural(files, "exact duplicate"),
+			"The very same text stands elsewhere, so " + size + " can go with nothing lost."
 	case dupes.Near:
 		return "Merge or exclude " + format.Plural(files, "near-duplicate"),
 			"They hold " + size + " and differ a little from files that are kept. Read them first: the difference may be the point."

@@ -129,7 +129,8 @@ func (c *Comparison) Table() table.Table {
 
 // Summary counts what was compared.
 func (c *Comparison) Summary() string {
-	text := fmt.Sprintf("The file of %s would change or add %s, and agrees on %s.", c.Date, format.Plural(len(c.Overrides), "model"), format.Int(c.Agreeing))
+	text := fmt.Sprintf("The file of %s would change or add %s, and agrees on %s.",
+		c.Date, format.Plural(len(c.Overrides), "model"), format.Int(c.Agreeing))
 	if c.LeftOut > 0 {
 		text += fmt.Sprintf(" It has %s more; name any after the file to add them.", format.Int(c.LeftOut))
 	}

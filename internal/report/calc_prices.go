@@ -129,7 +129,8 @@ func (l *PriceList) sourceCells(id string, sources []calc.Source) []table.Cell {
 	if slices.Contains(l.Stale, id) {
 		flags = slices.Insert(flags, 0, "stale")
 	}
-	return []table.Cell{table.Text(cmp.Or(sources[0].Date, "undated")), table.Text(string(sources[0].Basis)), table.Text(strings.Join(flags, "; "))}
+	checked := cmp.Or(sources[0].Date, "undated")
+	return []table.Cell{table.Text(checked), table.Text(string(sources[0].Basis)), table.Text(strings.Join(flags, "; "))}
 }
 
 // ValueTable has a row for every value of every entry, with its source.

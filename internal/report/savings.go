@@ -143,7 +143,7 @@ type DuplicateGroup struct {
 type FileTokens struct {
 	Path       string  `json:"path,omitempty"`
 	Tokens     int     `json:"tokens"`
-	Similarity float64 `json:"similarity,omitempty"` // of a copy to the kept file: 1 for the same words, else an estimate of Jaccard's over five-word shingles
+	Similarity float64 `json:"similarity,omitempty"` // of a copy to the kept file: 1 for the same words, else an estimate
 }
 
 // HideFileNames drops every path and glob, and keeps the figures.
