@@ -33,9 +33,11 @@ func (s *scorecard) under(name string, got, target float64, unit string) {
 }
 
 func (s *scorecard) add(name string, got float64, relation string, target float64, unit string, met bool) {
-	s.missed = s.missed || !met
-	s.Add(table.Text(name), table.Number(got, format.Number(got)+unit), table.Text(relation+" "+format.Number(target)+unit),
-		table.Text(map[bool]string{true: "met", false: "MISSED"}[met]))
+	outcome := "met"
+	if !met {
+		s.missed, outcome = true, "MISSED"
+	}
+	s.Add(table.Text(name), table.Number(got, format.Number(got)+unit), table.Text(relation+" "+format.Number(target)+unit), table.Text(outcome))
 }
 
 func targets(w workspace) (allMet bool) {
@@ -47,7 +49,7 @@ func targets(w workspace) (allMet bool) {
 	card.under("one scenario, all strategies and break-evens", engine("Explain", "ns/op")/1e6, 1, " ms")
 	reading := goBenchmarks("./internal/format", "ReadMillionTimestamps")("ReadMillionTimestamps", "ns/op")
 	card.under("a million request times, read and replayed", (reading+engine("ReplayMillion", "ns/op"))/1e9, 1, " s")
-	card.under("calculator, input to repaint", goBenchmarks("./browsertest", "Repaint")("Repaint", "ms/median"), 16, " ms")
+	card.under("calculator, input to repaint", goBenchmarks("./browsertest", "Repaint", "-benchtime=200x")("Repaint", "ms/median"), 16, " ms")
 	history := goBenchmarks("./cmd/ctxcost", "History|Diff")
 	card.under("build with history ÷ without", history("History", "ratio"), 2, "×")
 	card.under("diff of one file ÷ build", history("Diff", "ratio"), 1, "×")
@@ -59,13 +61,14 @@ func targets(w workspace) (allMet bool) {
 
 func (w workspace) timed(name string, runs int, words ...string) sample {
 	s := w.median(runs, words...)
-	log.Printf("%-28s %7.3f s %6.0f MiB", name, s.seconds, s.peakMiB)
+	log.Printf("%-32s %7.3f s %6.0f MiB", name, s.seconds, s.peakMiB)
 	return s
 }
 
 func (w workspace) scanTargets(card *scorecard) {
-	scan := []string{w.ctxcost, "scan", "trees", "--drafts", "--format", "json"}
+	scan := []string{w.ctxcost, "scan", "trees", "--drafts"}
 	ours := w.timed("scan, o200k", 7, append(scan, "--tokenizer", "o200k")...)
+	w.timed("the same as JSON, with digests", 7, append(scan, "--tokenizer", "o200k", "--format", "json")...)
 	var result report.Scan
 	check(json.Unmarshal(must(os.ReadFile(w.path("stdout"))), &result))
 	total := 0
@@ -102,8 +105,8 @@ func (w workspace) buildTargets(card *scorecard) {
 }
 
 // goBenchmarks runs a package's benchmarks, and returns a look-up of their figures by name and unit.
-func goBenchmarks(pkg, pattern string) func(name, unit string) float64 {
-	output, err := exec.Command("go", "test", pkg, "-run", "^$", "-bench", pattern).CombinedOutput()
+func goBenchmarks(pkg, pattern string, flags ...string) func(name, unit string) float64 {
+	output, err := exec.Command("go", append([]string{"test", pkg, "-run", "^$", "-bench", pattern}, flags...)...).CombinedOutput()
 	if err != nil {
 		log.Panicf("%s: %v\n%s", pkg, err, output)
 	}

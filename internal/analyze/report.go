@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -9,7 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
@@ -21,13 +26,38 @@ func (p *Project) Report(ctx context.Context, s *Survey, today time.Time) (*repo
 			return nil, fmt.Errorf("overrides: %w", err)
 		}
 	}
+	// Hashing keeps the cores busy through the steps that use only one.
+	var digests []string
+	var r *report.Report
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		digests, err = s.Digests(ctx, s.Corpus)
+		return err
+	})
+	group.Go(func() (err error) {
+		r, err = p.analyze(ctx, s)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for i, digest := range digests {
+		r.Partitions[i].SHA256 = digest
+	}
+	p.flagStalePrices(r, today)
+	if p.HideFileNames {
+		r.Files = nil
+	}
+	return r, nil
+}
+
+func (p *Project) analyze(ctx context.Context, s *Survey) (*report.Report, error) {
 	past := p.readPast(ctx, s)
 	r, err := p.Price(ctx, s, past.rates, calc.Case.BreakEvens)
 	if err != nil {
 		return nil, err
 	}
 	for _, step := range []func() error{
-		func() error { return p.addDigests(ctx, s, r) },
 		func() error { return p.addDetails(ctx, s, r) },
 		func() error { return p.addHistory(ctx, s, past, r) },
 		func() error { return p.addBudgets(s, r) },
@@ -39,28 +69,24 @@ func (p *Project) Report(ctx context.Context, s *Survey, today time.Time) (*repo
 			return nil, err
 		}
 	}
-	p.flagStalePrices(r, today)
-	if p.HideFileNames {
-		r.Files = nil
-	}
 	return r, nil
-}
-
-func (p *Project) addDigests(ctx context.Context, s *Survey, r *report.Report) error {
-	digests, err := s.Digests(ctx, s.Corpus)
-	for i, digest := range digests {
-		r.Partitions[i].SHA256 = digest
-	}
-	return err
 }
 
 func (p *Project) addPages(r *report.Report) error {
 	for _, name := range p.Pages {
-		markdown, err := textfile.Read(name)
+		text, err := textfile.Read(name)
 		if err != nil {
 			return fmt.Errorf("pages: %w", err)
 		}
-		r.Pages = append(r.Pages, report.Page{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Markdown: markdown})
+		front, body := corpus.SplitFrontMatter(text)
+		if front.Draft && !p.Drafts {
+			p.warn(diag.Problem{File: name, Cause: "is a draft, so it is not published", Fix: "pass --drafts to publish it"})
+			continue
+		}
+		if front.Title != "" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("# ")) {
+			body = append([]byte("# "+front.Title+"\n\n"), body...)
+		}
+		r.Pages = append(r.Pages, report.Page{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Markdown: body})
 	}
 	return nil
 }

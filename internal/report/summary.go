@@ -12,40 +12,36 @@ import (
 // Summary is the report in a few lines, for a terminal.
 func (r *Report) Summary() []string {
 	p := r.Partition(r.Headline)
-	lines := []string{
-		format.Verdict(p.Verdict, r.Scenario.CurrentStrategy),
-		"",
-		fmt.Sprintf("Docs:    %s, %s, %s", p.ID, format.Plural(p.Files, "file"), r.countText(p)),
+	lines := []string{format.Verdict(p.Verdict, r.Scenario.CurrentStrategy), ""}
+	add := func(label, text string, args ...any) {
+		lines = append(lines, fmt.Sprintf("%-8s ", label+":")+fmt.Sprintf(text, args...))
 	}
+	add("Docs", "%s, %s, %s", p.ID, format.Plural(p.Files, "file"), r.countText(p))
 	if c, err := r.Case(p, ""); err == nil { // it was priced from this very case
 		model, _ := r.Prices.Model(c.Scenario.Model)
-		edits := "edits unknown"
-		if p.EditsPerDay != nil {
-			edits = format.Amount("edits_per_day", *p.EditsPerDay)
-		}
-		lines = append(lines,
-			fmt.Sprintf("Assumes: %s (%s), %s", format.Amount("queries_per_day", c.Scenario.QueriesPerDay), r.Origin(p, "queries_per_day"), edits),
-			fmt.Sprintf("Prices:  %s, from %s", model.Name, strings.TrimSuffix(model.Sources[0].Name+", "+model.Sources[0].Date, ", ")))
+		add("Prices", "%s, from %s", model.Name, strings.TrimSuffix(model.Sources[0].Name+", "+model.Sources[0].Date, ", "))
+		add("Traffic", "%s (%s)", format.Amount("queries_per_day", c.Scenario.QueriesPerDay), r.Origin(p, "queries_per_day"))
 	}
-	if p.EditsPerDay == nil && r.History.Unknown != nil {
-		lines = append(lines, "Edits:   "+r.History.Unknown.Error())
-	}
+	add("Edits", "%s", r.editsText(p))
 	if p.Fit() != calc.Fits {
 		for _, cut := range r.LargestFitting(3) {
-			lines = append(lines, fmt.Sprintf("Fits:    %s, %s tokens. %s.", cut.ID, format.Compact(cut.Tokens), format.Headline(cut.Verdict, r.Scenario.CurrentStrategy)))
+			add("Fits", "%s, %s tokens. %s.", cut.ID, format.Compact(cut.Tokens), format.Headline(cut.Verdict, r.Scenario.CurrentStrategy))
 		}
 	}
 	if r.Savings != nil && len(r.Savings.Ranked) > 0 {
-		lines = append(lines, "Saving:  "+r.Savings.Ranked[0].Title+". "+r.Savings.Ranked[0].Basis())
+		add("Saving", "%s (%s)", r.Savings.Ranked[0].Title, r.Savings.Ranked[0].Brief())
 	}
 	for _, note := range p.Notes {
 		if note.Warning {
-			lines = append(lines, "Beware:  "+note.Text)
+			add("Beware", "%s", note.Text)
 		}
 	}
 	for _, check := range r.Checks {
-		outcome := map[bool]string{true: "passed", false: "FAILED"}[check.Passed()]
-		lines = append(lines, fmt.Sprintf("Check:   %s %s. %s", check.ID, outcome, check.Summary))
+		if check.Passed() {
+			add("Check", "%s passed. %s", check.ID, check.Summary)
+		} else {
+			add("Check", "%s FAILED. %s", check.ID, check.Summary)
+		}
 	}
 	for _, budget := range r.Budgets {
 		if budget.Broken {
@@ -53,6 +49,16 @@ func (r *Report) Summary() []string {
 		}
 	}
 	return lines
+}
+
+func (r *Report) editsText(p *Partition) string {
+	switch {
+	case p.EditsPerDay != nil:
+		return fmt.Sprintf("%s (%s)", format.Amount("edits_per_day", *p.EditsPerDay), r.Origin(p, "edits_per_day"))
+	case r.History.Unknown != nil:
+		return "unknown, as " + r.History.Unknown.Error()
+	}
+	return "unknown"
 }
 
 func (r *Report) countText(p *Partition) string {
