@@ -1,7 +1,9 @@
 package table
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -22,5 +24,14 @@ var markdown = strings.NewReplacer(
 	"<", "&lt;", ">", "&gt;", "&", "&amp;",
 	"@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.")
 
+// A dollar sign that starts no amount could start maths. The others are an emoji's name and an issue's.
+var (
+	mathSign  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\D|$)`) })
+	shorthand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:)(\w+:)|(GH)(-\d)`) })
+)
+
 // EscapeMarkdown makes text show as itself on one line of a comment, with no markup, link or mention.
-func EscapeMarkdown(text string) string { return markdown.Replace(Printable(text)) }
+func EscapeMarkdown(text string) string {
+	text = mathSign().ReplaceAllString(markdown.Replace(Printable(text)), `\$$$1`)
+	return shorthand().ReplaceAllString(text, "$1$3&#8203;$2$4")
+}

@@ -22,3 +22,7 @@ func TestForms(t *testing.T) {
 	require.NoError(t, sample.WriteCSV(&csv))
 	assert.Equal(t, "path,tokens\n日本.md,12345\n'=a|@b\x1b,7\n", csv.String())
 }
+
+func TestMarkdownStaysText(t *testing.T) {
+	assert.Equal(t, `\$x\$ :&#8203;smile: GH&#8203;-1 costs $5 in dir:a`, table.EscapeMarkdown("$x$ :smile: GH-1 costs $5 in dir:a"))
+}

@@ -8,8 +8,9 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
-	"hash/maphash"
+	"math/bits"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
 
@@ -23,7 +24,7 @@ const (
 	rankBits = 18
 	// noRank sorts after every token.
 	noRank     Rank = 1<<rankBits - 1
-	slotBits        = 19
+	slotBits        = 18
 	filterBits      = 21
 
 	numTokens  = 199_998
@@ -36,10 +37,9 @@ type Vocabulary struct {
 	text    []byte   // every token, in order of rank
 	offsets []uint32 // where each starts in text, and where the last ends
 	classes *chars.Table
-	seed    maphash.Seed
-	// slots is an open-addressed table. A slot holds a rank plus one, and above
-	// it some bits of the hash, which spare most failed searches a trip to text.
-	slots [1 << slotBits]uint32
+	// slots is an open-addressed table. Searches wait on memory, so a slot holds
+	// its token's key as well as its rank, and few need a second trip to text.
+	slots [1 << slotBits]key
 	// filter has a bit for the hash of each token. Most searches fail, and this is small enough to say so quickly.
 	filter [1 << filterBits / 64]uint64
 	// Every merge starts from tokens of one and two bytes. pairs holds ranks plus one.
@@ -54,7 +54,6 @@ func Load() *Vocabulary {
 		offsets: make([]uint32, 1, numTokens+1),
 		chunker: newChunker(),
 		classes: newClasses(),
-		seed:    maphash.MakeSeed(),
 	}
 	if err := v.read(); err != nil {
 		panic(fmt.Sprintf("the embedded o200k vocabulary is damaged: %v", err))
@@ -67,12 +66,13 @@ func Load() *Vocabulary {
 		case 2:
 			v.pairs[pairIndex(token)] = rank + 1
 		}
-		bit, i, tag := v.hash(token)
+		k := keyOf(token)
+		bit, i := k.hash()
 		v.filter[bit/64] |= 1 << (bit % 64)
-		for v.slots[i] != 0 {
+		for v.slots[i].high != 0 {
 			i = (i + 1) % (1 << slotBits)
 		}
-		v.slots[i] = tag | (rank + 1)
+		v.slots[i] = key{k.low, k.high | uint64(rank)<<rankShift}
 	}
 	return v
 }
@@ -103,20 +103,47 @@ func pairIndex(token []byte) int { return int(token[0])<<8 | int(token[1]) }
 // pairRank returns the rank of the first two bytes of text, or noRank.
 func (v *Vocabulary) pairRank(text []byte) Rank { return (v.pairs[pairIndex(text)] - 1) & noRank }
 
-// hash returns where token belongs in filter and slots, and its tag.
-func (v *Vocabulary) hash(token []byte) (bit, slot, tag uint32) {
-	h := maphash.Bytes(v.seed, token)
-	return uint32(h) % (1 << filterBits), uint32(h >> (64 - slotBits)), uint32(h>>8) &^ noRank
+// A key is the first keyBytes of a token and then its size, which leaves room for a rank at the top.
+type key struct{ low, high uint64 }
+
+const (
+	keyBytes  = 13
+	sizeShift = 8 * (keyBytes - 8)
+	rankShift = 64 - rankBits
+)
+
+func keyOf(token []byte) key {
+	size := min(len(token), keyBytes)
+	var window []byte
+	if cap(token) >= 16 {
+		window = token[:16] // what follows the token is masked off
+	} else {
+		window = append(make([]byte, 0, 16), token...)[:16]
+	}
+	return key{
+		binary.LittleEndian.Uint64(window) & (1<<(8*size) - 1), // a shift by 64 or more gives 0, and so all ones
+		binary.LittleEndian.Uint64(window[8:])&(1<<(8*max(size-8, 0))-1) | uint64(min(len(token), 1<<(rankShift-sizeShift)-1))<<sizeShift,
+	}
+}
+
+// hash returns where the key belongs in filter and slots.
+func (k key) hash() (bit, slot uint32) {
+	high, low := bits.Mul64(k.low^0x9e3779b97f4a7c15, k.high^0xff51afd7ed558ccd)
+	h := high ^ low
+	return uint32(h) % (1 << filterBits), uint32(h >> (64 - slotBits))
 }
 
 // rank returns the rank of token, or noRank.
 func (v *Vocabulary) rank(token []byte) Rank {
-	bit, i, tag := v.hash(token)
+	k := keyOf(token)
+	bit, i := k.hash()
 	if v.filter[bit/64]>>(bit%64)&1 == 0 {
 		return noRank
 	}
-	for ; v.slots[i] != 0; i = (i + 1) % (1 << slotBits) {
-		if rank := (v.slots[i] ^ tag) - 1; rank < noRank && bytes.Equal(v.Token(rank), token) {
+	for ; v.slots[i].high != 0; i = (i + 1) % (1 << slotBits) {
+		slot := v.slots[i]
+		rank := Rank(slot.high >> rankShift)
+		if slot.low == k.low && slot.high%(1<<rankShift) == k.high && (len(token) <= keyBytes || bytes.Equal(v.Token(rank), token)) {
 			return rank
 		}
 	}
