@@ -47,7 +47,7 @@ func targets(w workspace) (allMet bool) {
 
 	engine := goBenchmarks("./calc", "Explain$|ReplayMillion")
 	card.under("one scenario, all strategies and break-evens", engine("Explain", "ns/op")/1e6, 1, " ms")
-	reading := goBenchmarks("./internal/format", "ReadMillionTimestamps")("ReadMillionTimestamps", "ns/op")
+	reading := goBenchmarks("./internal/format", "ReadMillionTimestamps")("ReadMillionTimestamps/csv", "ns/op")
 	card.under("a million request times, read and replayed", (reading+engine("ReplayMillion", "ns/op"))/1e9, 1, " s")
 	card.under("calculator, input to repaint", goBenchmarks("./browsertest", "Repaint", "-benchtime=200x")("Repaint", "ms/median"), 16, " ms")
 	history := goBenchmarks("./cmd/ctxcost", "History|Diff")

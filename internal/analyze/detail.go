@@ -93,13 +93,15 @@ func (p *Project) paged(r *report.Report) []int {
 }
 
 func (p *Project) largestSections(text []byte, counter *tokens.Worker) []report.Section {
+	all := corpus.Sections(text)
+	if len(all) < 2 {
+		return nil // the file says it all
+	}
+	// Counting is the costly part, so bytes pick the candidates.
 	var sections []report.Section
-	for _, section := range corpus.Sections(text) {
+	for _, section := range largest(all, 2*largestSections, func(s corpus.Section) int { return s.End - s.Start }) {
 		sections = append(sections, report.Section{Heading: p.label(section.Heading), Line: section.Line,
 			Tokens: counter.CountLocal(text[section.Start:section.End])[p.Tokenizer].Tokens})
-	}
-	if len(sections) < 2 {
-		return nil // the file says it all
 	}
 	return largest(sections, largestSections, func(s report.Section) int { return s.Tokens })
 }

@@ -151,7 +151,7 @@ func (f Folder) Dir() string {
 // source presents the work tree to the scanner. git is asked only once an ignore rule matches.
 func (f Folder) source(ctx context.Context) corpus.Source {
 	byCheckout := map[string]map[string]bool{} // a submodule has an index of its own
-	return corpus.Source{Name: f.Name, FS: os.DirFS(f.Root), Dir: f.Dir(), Tracked: func(file string) bool {
+	return corpus.Source{Name: f.Name, FS: newWorkTree(f.Root), Dir: f.Dir(), Tracked: func(file string) bool {
 		name := filepath.Join(f.Root, filepath.FromSlash(file))
 		root, inCheckout := findCheckout(filepath.Dir(name))
 		if inCheckout && byCheckout[root] == nil {

@@ -57,6 +57,8 @@ type Document struct {
 	InlineData tokens.Counts // the part of Plain that is base64
 	Images     int           // that the text refers to
 	Sketch     sketch.Sketch
+
+	checksum uint32 // tells a later read whether the file has changed, at a tenth of the cost of Hash
 }
 
 // A Reason says why a file or folder was not counted.

@@ -2,8 +2,8 @@ package corpus
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"unicode/utf8"
 
@@ -28,30 +28,37 @@ func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(
 
 // Text returns the text that was counted, valid until the next call. It fails if the file has changed since.
 func (r *Reader) Text(doc *Document) ([]byte, error) {
-	text, _, err := r.read(doc)
-	if err == nil && sha256.Sum256(text) != doc.Hash {
+	text, err := r.read(doc)
+	if err != nil || crc32.ChecksumIEEE(text) == doc.checksum {
+		return text, err
+	}
+	if text, _ = repair(doc, text); crc32.ChecksumIEEE(text) != doc.checksum {
 		return nil, diag.Problem{File: doc.Path, Cause: "changed while it was being read", Fix: "run the command again"}
 	}
-	return text, err
+	return text, nil
 }
 
-func (r *Reader) read(doc *Document) (text []byte, warnings []diag.Problem, err error) {
+func (r *Reader) read(doc *Document) ([]byte, error) {
 	file, err := r.sources[doc.Source].FS.Open(doc.File)
 	if err != nil {
-		return nil, nil, unreadable(doc.Path, err)
+		return nil, unreadable(doc.Path, err)
 	}
 	defer file.Close()
 	r.raw.Reset()
 	if _, err := r.raw.ReadFrom(io.LimitReader(file, maxFileBytes+1)); err != nil {
-		return nil, nil, unreadable(doc.Path, err)
+		return nil, unreadable(doc.Path, err)
 	}
 	if r.raw.Len() > maxFileBytes {
-		return nil, nil, diag.Problem{File: doc.Path,
+		return nil, diag.Problem{File: doc.Path,
 			Cause: fmt.Sprintf("is over the limit of %d MiB a file", maxFileBytes>>20), Fix: "split it, or leave it out with --exclude"}
 	}
 	r.text = textfile.Decode(r.text[:0], r.raw.Bytes())
-	text = r.text
+	return r.text, nil
+}
 
+// repair makes a text valid UTF-8, and warns of bytes that show it was saved as something else.
+func repair(doc *Document, text []byte) ([]byte, []diag.Problem) {
+	var warnings []diag.Problem
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, at),
 			Cause: "holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark", Fix: "save it as UTF-8, or leave it out with --exclude"})
@@ -61,7 +68,7 @@ func (r *Reader) read(doc *Document) (text []byte, warnings []diag.Problem, err 
 		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, bytes.IndexRune(text, utf8.RuneError)),
 			Cause: "is not valid UTF-8, so the stray bytes count as U+FFFD", Fix: "save it as UTF-8"})
 	}
-	return text, warnings, nil
+	return text, warnings
 }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }

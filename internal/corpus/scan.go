@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"sync/atomic"
 
@@ -82,10 +83,11 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 			return nil, nil
 		}
 	}
-	text, warnings, err := m.read(doc)
+	text, err := m.read(doc)
 	if err != nil {
 		return nil, err
 	}
+	text, warnings := repair(doc, text)
 	front, problems, err := parseFrontMatter(doc, text)
 	if doc.FrontMatter = front; err != nil || doc.Draft && !m.options.Drafts {
 		return nil, err // a draft's text goes no further, least of all to a counting API
@@ -95,7 +97,8 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 	if doc.Plain, doc.Wrapped, err = m.counter.Count(ctx, doc.Path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", doc.Path, err)
 	}
-	doc.Bytes, doc.Hash, doc.Images = len(text), sha256.Sum256(text), countImages(text)
+	doc.Hash, doc.checksum = sha256.Sum256(text), crc32.ChecksumIEEE(text)
+	doc.Bytes, doc.Images = len(text), countImages(text)
 	if m.options.Sketch {
 		doc.Sketch = sketch.Of(text)
 	}

@@ -42,6 +42,7 @@ type walker struct {
 	options Options
 	ignore  *gitignore.Matcher // the rules of the checkout that is being walked
 	found   *Corpus
+	listed  []string // names only, until their number is known: a Document is large
 }
 
 func (c *Corpus) walk(ctx context.Context, index int, options Options) error {
@@ -49,7 +50,14 @@ func (c *Corpus) walk(ctx context.Context, index int, options Options) error {
 	if w.Dir != "." {
 		w.loadRulesAbove()
 	}
-	return w.folder(ctx, w.Dir)
+	if err := w.folder(ctx, w.Dir); err != nil {
+		return err
+	}
+	c.Documents = slices.Grow(c.Documents, len(w.listed))
+	for _, file := range w.listed {
+		c.Documents = append(c.Documents, Document{Path: w.PathOf(file), Source: index, File: file})
+	}
+	return nil
 }
 
 func (w *walker) folder(ctx context.Context, dir string) error {
@@ -115,10 +123,10 @@ func (w *walker) document(file string, entry fs.DirEntry) error {
 	switch {
 	case !entry.Type().IsRegular():
 		w.skip(Skip{Reason: Special}, file)
-	case len(w.found.Documents) == maxFiles:
+	case len(w.found.Documents)+len(w.listed) == maxFiles:
 		return diag.Problem{Cause: fmt.Sprintf("more than %d documents", maxFiles), Fix: "name a smaller folder, or exclude some"}
 	default:
-		w.found.Documents = append(w.found.Documents, Document{Path: w.PathOf(file), Source: w.index, File: file})
+		w.listed = append(w.listed, file)
 	}
 	return nil
 }

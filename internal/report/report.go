@@ -3,7 +3,10 @@
 package report
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,8 +48,8 @@ type Report struct {
 	Savings *Savings `json:"savings,omitempty"`
 	Checks  []Check  `json:"checks,omitempty"`
 
-	Partitions []Partition `json:"partitions"`      // they overlap: never sum them
-	Files      []File      `json:"files,omitempty"` // none when names are hidden
+	Partitions []Partition `json:"partitions,omitempty"` // they overlap: never sum them
+	Files      []File      `json:"files,omitempty"`      // none when names are hidden
 
 	Intro string `json:"-"` // markdown, for the overview
 	Pages []Page `json:"-"`
@@ -139,8 +142,39 @@ func (r *Report) Partition(id string) *Partition {
 	return nil
 }
 
-// WriteJSON writes report.json.
-func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }
+// WriteJSON writes report.json with a line for each partition and file, so that
+// it diffs well and is never in memory whole.
+func (r *Report) WriteJSON(w io.Writer) error {
+	head := *r
+	head.Partitions, head.Files = nil, nil
+	text, err := json.Marshal(head)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
+	_, _ = out.Write(bytes.TrimSuffix(text, []byte("}")))
+	if err := errors.Join(writeList(out, "partitions", r.Partitions), writeList(out, "files", r.Files)); err != nil {
+		return err
+	}
+	_, _ = out.WriteString("}\n")
+	return out.Flush()
+}
+
+func writeList[T any](w io.Writer, key string, items []T) error {
+	if len(items) == 0 {
+		return nil
+	}
+	encoder, lead := json.NewEncoder(w), fmt.Sprintf(",%q:\n[", key)
+	for i := range items {
+		fmt.Fprint(w, lead)
+		if err := encoder.Encode(&items[i]); err != nil {
+			return err
+		}
+		lead = ","
+	}
+	_, err := fmt.Fprint(w, "]")
+	return err
+}
 
 // Read opens a saved report.json.
 func Read(name string) (*Report, error) {

@@ -48,17 +48,19 @@ type Estimator struct {
 	terms   []term
 }
 
-// A cached is a Tally made small for the cache.
+// A cached is the Tally of a short text in 16 bytes, so that a key's two slots share a line of the processor's cache.
 type cached struct {
-	o200k  int32
-	tokens [3]float32
-	doubt  float32
+	tokens     [3]float32
+	o200k      uint16
+	doubtShare uint16 // of new Claude's tokens, in parts of wholeShare
 }
+
+const wholeShare = 10_000
 
 // New returns an Estimator with an empty cache. With nil costs it counts o200k alone.
 func New(vocabulary *o200k.Vocabulary, costs *Costs) *Estimator {
 	e := &Estimator{encoder: vocabulary.NewEncoder(), costs: costs, scripts: scriptTable()}
-	e.cache = memo.New(e.work)
+	e.cache = memo.New(e.workForCache)
 	return e
 }
 
@@ -72,7 +74,11 @@ func (e *Estimator) Tally(text []byte) (t Tally) {
 			}
 			for start < end { // a long chunk seldom comes again, but its pieces may
 				pieceEnd := e.encoder.PieceEnd(text[:end], start)
-				t.addCached(e.cache.Get(text, start, pieceEnd))
+				if pieceEnd-start <= memo.MaxKey {
+					t.addCached(e.cache.Get(text, start, pieceEnd))
+				} else {
+					t.Add(e.work(text[start:pieceEnd]))
+				}
 				start = pieceEnd
 			}
 		}
@@ -85,24 +91,33 @@ func (t *Tally) addCached(c *cached) {
 	t.Tokens[0] += float64(c.tokens[0])
 	t.Tokens[1] += float64(c.tokens[1])
 	t.Tokens[2] += float64(c.tokens[2])
-	t.Doubt += float64(c.doubt)
+	t.Doubt += float64(c.tokens[1]) * float64(c.doubtShare) * (1.0 / wholeShare)
 }
 
-// work counts text that is not in the cache.
-func (e *Estimator) work(text []byte) (c cached) {
-	for start := 0; start < len(text); {
-		end := e.encoder.PieceEnd(text, start)
-		tokens := e.encoder.Encode(text[start:end])
-		c.o200k += int32(len(tokens))
-		if e.costs != nil {
-			e.addEstimates(&c, text[start:end], tokens)
-		}
-		start = end
+func (e *Estimator) workForCache(text []byte) cached {
+	t := e.work(text)
+	c := cached{tokens: [3]float32{float32(t.Tokens[0]), float32(t.Tokens[1]), float32(t.Tokens[2])}, o200k: uint16(t.O200K)}
+	if t.Doubt > 0 {
+		c.doubtShare = uint16(t.Doubt/t.Tokens[1]*wholeShare + 0.5)
 	}
 	return c
 }
 
-func (e *Estimator) addEstimates(c *cached, piece []byte, tokens []o200k.Rank) {
+// work counts text that is not in the cache.
+func (e *Estimator) work(text []byte) (t Tally) {
+	for start := 0; start < len(text); {
+		end := e.encoder.PieceEnd(text, start)
+		tokens := e.encoder.Encode(text[start:end])
+		t.O200K += len(tokens)
+		if e.costs != nil {
+			e.addEstimates(&t, text[start:end], tokens)
+		}
+		start = end
+	}
+	return t
+}
+
+func (e *Estimator) addEstimates(t *Tally, piece []byte, tokens []o200k.Rank) {
 	marginPercent := e.describe(piece, tokens)
 	var thousandths [3]int
 	for _, term := range e.terms {
@@ -112,9 +127,9 @@ func (e *Estimator) addEstimates(c *cached, piece []byte, tokens []o200k.Rank) {
 		thousandths[2] += int(cost[2]) * term.amount
 	}
 	for i, n := range thousandths {
-		c.tokens[i] += float32(n) / 1000
+		t.Tokens[i] += float64(n) / 1000
 	}
-	c.doubt += float32(thousandths[1]*marginPercent) / (1000 * 100)
+	t.Doubt += float64(thousandths[1]*marginPercent) / (1000 * 100)
 }
 
 // Features returns how much of each feature text has. It is for the fit.

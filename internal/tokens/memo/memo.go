@@ -9,8 +9,8 @@ const (
 	slotBits = 16
 	// MaxShortKey is the longest key that is fast: with its length, it fits in two words.
 	MaxShortKey = 15
-	// Longer keys go in a map, which is emptied when it has taken maxLongBytes.
-	maxLongKey   = 256
+	// MaxKey is the longest key that is kept. Those between go in a map, which is emptied when it has taken maxLongBytes.
+	MaxKey       = 256
 	maxLongBytes = 2 << 20
 	mapEntrySize = 64
 )
@@ -80,7 +80,7 @@ func (t *Table[V]) getLong(key []byte) *V {
 		return &t.last
 	}
 	t.last = t.compute(key)
-	if len(key) <= maxLongKey {
+	if len(key) <= MaxKey {
 		if t.longBytes += len(key) + mapEntrySize; t.longBytes > maxLongBytes {
 			clear(t.long)
 			t.longBytes = 0
