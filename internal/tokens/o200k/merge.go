@@ -28,14 +28,17 @@ func (v *Vocabulary) NewEncoder() *Encoder { return &Encoder{Vocabulary: v} }
 
 // Encode returns the tokens of one piece. The slice is good until the next call.
 func (e *Encoder) Encode(piece []byte) []Rank {
-	if rank := e.rank(piece); rank != noRank {
-		e.ranks = append(e.ranks[:0], rank)
-		return e.ranks
-	}
-	e.merge(piece)
 	e.ranks = e.ranks[:0]
-	for i := int32(0); int(i) < len(piece); i = e.parts[i].next {
-		e.ranks = append(e.ranks, e.parts[i].rank)
+	for start, end := 0, 0; start < len(piece); start = end {
+		end = e.bonds.stretchEnd(piece, start)
+		if rank := e.rank(piece[start:end]); rank != noRank { // merging a token's bytes always gives that token
+			e.ranks = append(e.ranks, rank)
+			continue
+		}
+		e.merge(piece[start:end])
+		for i := int32(0); int(i) < end-start; i = e.parts[i].next {
+			e.ranks = append(e.ranks, e.parts[i].rank)
+		}
 	}
 	return e.ranks
 }

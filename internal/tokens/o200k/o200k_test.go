@@ -78,6 +78,36 @@ func TestEveryTokenIsFound(t *testing.T) {
 	}
 }
 
+// Encode looks a stretch up before it merges, which is right only if the two agree.
+func TestEveryTokenMergesIntoItself(t *testing.T) {
+	e := vocabulary().NewEncoder()
+	for rank := range Rank(numTokens) {
+		if e.merge(e.Token(rank)); e.parts[0].rank != rank {
+			require.Equal(t, rank, e.parts[0].rank)
+		}
+	}
+}
+
+// Tokens that hold parts of characters are the ones that a wrong cut would lose.
+func TestUnspacedTextAgreesWithTiktokenGo(t *testing.T) {
+	random, e := rand.New(rand.NewPCG(3, 4)), vocabulary().NewEncoder()
+	var wide [][]byte
+	for rank := range Rank(numTokens) {
+		if token := e.Token(rank); token[0] >= 0x80 && token[0] < 0xc0 || token[0] >= firstWideByte {
+			wide = append(wide, token)
+		}
+	}
+	for range 5000 {
+		var text []byte
+		for range 6 {
+			text = utf8.AppendRune(text, 0x3040+random.Int32N(0x7000))
+			text = append(text[:len(text)-random.IntN(3)], wide[random.IntN(len(wide))]...)
+			text = append(text, wide[random.IntN(len(wide))]...)
+		}
+		requireSameTokens(t, e, strings.ToValidUTF8(string(text), ""))
+	}
+}
+
 func FuzzAgreesWithTiktokenGo(f *testing.F) {
 	for _, seed := range []string{"", "It's HTTP/2.\n/x", "a\n \n  \n b\n\t\n", "日本語ABC e\u0301", "<|endoftext|>"} {
 		f.Add(seed)

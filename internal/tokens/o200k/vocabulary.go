@@ -34,6 +34,7 @@ const (
 // A Vocabulary maps between tokens and ranks. It is safe for concurrent use.
 type Vocabulary struct {
 	chunker
+	bonds   bonds
 	text    []byte   // every token, in order of rank
 	offsets []uint32 // where each starts in text, and where the last ends
 	classes *chars.Table
@@ -66,6 +67,7 @@ func Load() *Vocabulary {
 		case 2:
 			v.pairs[pairIndex(token)] = rank + 1
 		}
+		v.bonds.add(token)
 		k := keyOf(token)
 		bit, i := k.hash()
 		v.filter[bit/64] |= 1 << (bit % 64)
