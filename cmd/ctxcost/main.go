@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -25,7 +26,11 @@ const (
 // errCheckFailed ends a command that has already printed which check failed.
 var errCheckFailed = errors.New("a check failed")
 
+// gcPercent lets the heap grow less than Go's default between collections. Little of it holds pointers, so they are cheap.
+const gcPercent = 65
+
 func main() {
+	debug.SetGCPercent(gcPercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

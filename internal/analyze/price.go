@@ -43,14 +43,23 @@ func (p *Project) Price(ctx context.Context, s *Survey, rates map[string]EditRat
 	for i := range s.Documents {
 		_, isCore[i] = p.Core.Match(s.Documents[i].Path)
 	}
+	pricedAsTwin := func(i int) bool {
+		id, twin := s.Partitions[i].ID, s.Partitions[s.Partitions[i].Twin].ID
+		return id != twin && rates[id] == rates[twin] && p.Overrides[id] == nil && p.Overrides[twin] == nil
+	}
 	err := parallel.For(ctx, parallel.Cores(), len(s.Partitions), func(_, i int) error {
 		part := &r.Partitions[i]
 		*part = p.measure(s, i, isCore)
-		if err := p.setEdits(part, rates); err != nil {
+		if err := p.setEdits(part, rates); err != nil || pricedAsTwin(i) {
 			return err
 		}
 		return evaluate(r, part, depth)
 	})
+	for i, part := range s.Partitions {
+		if pricedAsTwin(i) {
+			r.Partitions[i].Result = r.Partitions[part.Twin].Result
+		}
+	}
 	if err == nil && len(r.Partitions) > 0 {
 		for t := range tokens.Tokenizer(tokens.NumTokenizers) {
 			if _, counted := r.Partitions[0].Counts[t.String()]; counted {

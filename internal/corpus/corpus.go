@@ -51,14 +51,12 @@ type Document struct {
 	FrontMatter
 
 	Bytes      int      // of the text: UTF-8, LF, no byte-order mark
-	Hash       [32]byte // SHA-256 of the text
+	Hash       [16]byte // XXH3 of the text: it tells texts apart, at a tenth of the cost of SHA-256
 	Plain      tokens.Counts
 	Wrapped    tokens.Counts // as it stands in a prefix
 	InlineData tokens.Counts // the part of Plain that is base64
 	Images     int           // that the text refers to
 	Sketch     sketch.Sketch
-
-	checksum uint32 // tells a later read whether the file has changed, at a tenth of the cost of Hash
 }
 
 // A Reason says why a file or folder was not counted.

@@ -3,10 +3,10 @@ package corpus
 import (
 	"bytes"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"unicode/utf8"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
@@ -29,10 +29,10 @@ func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(
 // Text returns the text that was counted, valid until the next call. It fails if the file has changed since.
 func (r *Reader) Text(doc *Document) ([]byte, error) {
 	text, err := r.read(doc)
-	if err != nil || crc32.ChecksumIEEE(text) == doc.checksum {
+	if err != nil || hashOf(text) == doc.Hash {
 		return text, err
 	}
-	if text, _ = repair(doc, text); crc32.ChecksumIEEE(text) != doc.checksum {
+	if text, _ = repair(doc, text); hashOf(text) != doc.Hash {
 		return nil, diag.Problem{File: doc.Path, Cause: "changed while it was being read", Fix: "run the command again"}
 	}
 	return text, nil
@@ -70,5 +70,7 @@ func repair(doc *Document, text []byte) ([]byte, []diag.Problem) {
 	}
 	return text, warnings
 }
+
+func hashOf(text []byte) [16]byte { return xxh3.Hash128(text).Bytes() }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }

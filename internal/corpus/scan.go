@@ -3,9 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"sync/atomic"
 
@@ -97,8 +95,7 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 	if doc.Plain, doc.Wrapped, err = m.counter.Count(ctx, doc.Path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", doc.Path, err)
 	}
-	doc.Hash, doc.checksum = sha256.Sum256(text), crc32.ChecksumIEEE(text)
-	doc.Bytes, doc.Images = len(text), countImages(text)
+	doc.Bytes, doc.Hash, doc.Images = len(text), hashOf(text), countImages(text)
 	if m.options.Sketch {
 		doc.Sketch = sketch.Of(text)
 	}

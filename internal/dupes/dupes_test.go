@@ -1,7 +1,6 @@
 package dupes
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/zeebo/xxh3"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/sketch"
@@ -17,7 +17,7 @@ import (
 
 func file(path, text string) File {
 	s := sketch.Of([]byte(text))
-	return File{Path: path, Hash: sha256.Sum256([]byte(text)), Sketch: &s}
+	return File{Path: path, Hash: xxh3.HashString128(text).Bytes(), Sketch: &s}
 }
 
 // prose is words from to to-1 of an endless text in which no word repeats.
@@ -136,7 +136,7 @@ func TestGlobsRemoveExactlyTheirFinding(t *testing.T) {
 		for _, path := range paths {
 			files = append(files, file(path, prose(0, 1+random.IntN(4))))
 		}
-		left := map[[32]byte]int{}
+		left := map[[16]byte]int{}
 		for _, f := range files {
 			left[f.Hash]++
 		}

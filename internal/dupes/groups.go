@@ -23,7 +23,7 @@ const (
 type File struct {
 	Path     string
 	Language string // files in different languages are never copies of each other
-	Hash     [32]byte
+	Hash     [16]byte
 	Sketch   *sketch.Sketch
 }
 
@@ -72,7 +72,7 @@ func Find(files []File) []Group {
 func distinctTexts(files []File) [][]int {
 	type identity struct {
 		language string
-		hash     [32]byte
+		hash     [16]byte
 	}
 	var texts [][]int
 	seen := make(map[identity]int, len(files))

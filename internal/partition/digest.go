@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"hash"
-	"slices"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/parallel"
@@ -16,7 +15,12 @@ import (
 // where is known only after the whole scan, so it reads the documents again,
 // in path order and a few megabytes at a time.
 func (s *Set) Digests(ctx context.Context, c *corpus.Corpus) ([]string, error) {
-	streams, streamOf := s.distinctStreams()
+	streams := make([]stream, len(s.Partitions))
+	for i, p := range s.Partitions {
+		if p.Twin == i {
+			streams[i] = stream{docs: p.Docs, hash: sha256.New()}
+		}
+	}
 	readers := make([]batchReader, parallel.Cores())
 	for i := range readers {
 		readers[i].Reader = c.NewReader()
@@ -41,8 +45,8 @@ func (s *Set) Digests(ctx context.Context, c *corpus.Corpus) ([]string, error) {
 		clear(wrapped[start:end])
 	}
 	digests := make([]string, len(s.Partitions))
-	for i, stream := range streamOf {
-		digests[i] = hex.EncodeToString(stream.hash.Sum(nil))
+	for i, p := range s.Partitions {
+		digests[i] = hex.EncodeToString(streams[p.Twin].hash.Sum(nil))
 	}
 	return digests, ctx.Err()
 }
@@ -52,22 +56,6 @@ type stream struct {
 	docs   []int
 	hashed int // how many of docs
 	hash   hash.Hash
-}
-
-// distinctStreams gives partitions with the same documents one stream: a folder often holds one language, or one subfolder.
-func (s *Set) distinctStreams() (streams, streamOf []*stream) {
-	alike := map[[3]int][]*stream{}
-	for _, p := range s.Partitions {
-		shape := [3]int{len(p.Docs), p.Docs[0], p.Docs[len(p.Docs)-1]}
-		at := slices.IndexFunc(alike[shape], func(other *stream) bool { return slices.Equal(other.docs, p.Docs) })
-		if at < 0 {
-			at = len(alike[shape])
-			streams = append(streams, &stream{docs: p.Docs, hash: sha256.New()})
-			alike[shape] = append(alike[shape], streams[len(streams)-1])
-		}
-		streamOf = append(streamOf, alike[shape][at])
-	}
-	return streams, streamOf
 }
 
 // advance hashes those of its documents that have been read. Each comes with a separator before it.

@@ -56,6 +56,7 @@ type Partition struct {
 	Key
 	ID   string
 	Docs []int // indexes of the documents, ascending
+	Twin int   // index of the first partition with these same documents, which may be its own
 }
 
 // Rules are the user's say in how to cut.
@@ -121,9 +122,7 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind),
 			cmp.Compare(a.Language, b.Language), cmp.Compare(a.Name, b.Name))
 	})
-	for i, p := range s.Partitions {
-		s.byID[p.ID] = i
-	}
+	s.link()
 	if key := (Key{Kind: Language, Language: main}); members[key] != nil {
 		s.Headline = key.ID()
 	} else if multilingual {
@@ -142,6 +141,21 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 
 func (s *Set) warn(cause, fix string) {
 	s.Warnings = append(s.Warnings, diag.Problem{Cause: cause, Fix: fix})
+}
+
+// link indexes the partitions and finds the twins: a folder often holds one language, or one subfolder.
+func (s *Set) link() {
+	alike := map[[3]int][]int{}
+	for i := range s.Partitions {
+		p := &s.Partitions[i]
+		s.byID[p.ID] = i
+		shape := [3]int{len(p.Docs), p.Docs[0], p.Docs[len(p.Docs)-1]}
+		at := slices.IndexFunc(alike[shape], func(other int) bool { return slices.Equal(s.Partitions[other].Docs, p.Docs) })
+		if at < 0 {
+			at, alike[shape] = len(alike[shape]), append(alike[shape], i)
+		}
+		p.Twin = alike[shape][at]
+	}
 }
 
 func keysOf(doc *corpus.Document, place Place, rules Rules, multilingual bool) []Key {

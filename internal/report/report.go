@@ -66,7 +66,7 @@ type File struct {
 	Path   string `json:"path"`
 	Bytes  int    `json:"bytes"`
 	Tokens int    `json:"tokens"`         // of its text, without the wrapper
-	Hash   string `json:"hash,omitempty"` // the start of the text's SHA-256: enough to tell a rename
+	Hash   string `json:"hash,omitempty"` // of the text: enough to tell a rename
 }
 
 // A Page is one that the team wrote for the site.

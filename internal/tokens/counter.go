@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/maphash"
 	"os"
 	"runtime"
 	"slices"
 
 	"github.com/pkoukk/tiktoken-go"
+	"github.com/zeebo/xxh3"
 
 	"github.com/ctxcost/ctxcost/internal/tokens/anthropic"
 	"github.com/ctxcost/ctxcost/internal/tokens/claude"
@@ -49,8 +49,7 @@ type Counter struct {
 func New(ctx context.Context, options Options) (*Counter, error) {
 	options.Counting = cmp.Or(options.Counting, "auto")
 	c := &Counter{options: options, seen: seenTexts{
-		seeds:   [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
-		tallies: map[[2]uint64]tally{},
+		tallies: map[xxh3.Uint128]tally{},
 	}}
 	if !slices.Contains([]string{"auto", "estimate", "vocab", "api"}, options.Counting) {
 		return nil, fmt.Errorf("unknown way of counting %q: use auto, estimate, vocab or api", options.Counting)

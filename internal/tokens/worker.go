@@ -3,9 +3,10 @@ package tokens
 import (
 	"bytes"
 	"context"
-	"hash/maphash"
 	"math"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/ctxcost/ctxcost/internal/prefix"
 	"github.com/ctxcost/ctxcost/internal/tokens/anthropic"
@@ -154,7 +155,7 @@ func (w *Worker) tally(text []byte, atBreak bool) (t tally) {
 // copies, and a hash costs far less than a count.
 func (w *Worker) tallyMiddle(text []byte) tally {
 	seen := &w.counter.seen
-	digest := [2]uint64{maphash.Bytes(seen.seeds[0], text), maphash.Bytes(seen.seeds[1], text)}
+	digest := xxh3.Hash128(text)
 	seen.Lock()
 	t, known := seen.tallies[digest]
 	seen.Unlock()
@@ -174,8 +175,7 @@ func (w *Worker) tallyMiddle(text []byte) tally {
 // seenTexts holds the tallies of up to maxSeen texts, by a 128-bit hash.
 type seenTexts struct {
 	sync.Mutex
-	seeds   [2]maphash.Seed
-	tallies map[[2]uint64]tally
+	tallies map[xxh3.Uint128]tally
 }
 
 const maxSeen = 25_000
