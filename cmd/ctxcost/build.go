@@ -24,21 +24,19 @@ static site. It exits 1 if a budget is broken. Every flag of ctxcost calc works 
 	}
 	addSiteFlags(cmd)
 	config.AddFlags(cmd.Flags(), "output")
+	form := addChoice(cmd, "format", "table", "The form of the verdict. json is the whole report.", "table", "json", "markdown")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		var out result
-		broken := false
-		err := withProject(cmd, dirs, analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) error {
-			_, r, err := buildSite(cmd, settings.Output, project)
-			if err == nil {
-				out = result{above: r.Summary(), below: []string{"Site: " + filepath.Join(settings.Output, "index.html")}}
-				broken = r.BudgetBroken()
-			}
+		var r *report.Report
+		var index string
+		err := withProject(cmd, dirs, analyze.Needs{AllTokenizers: true}, func(settings *config.Config, project *analyze.Project) (err error) {
+			index = filepath.Join(settings.Output, "index.html")
+			_, r, err = buildSite(cmd, settings.Output, project)
 			return err
 		})
-		if err == nil {
-			err = emit(cmd, "table", out)
+		if err == nil { // after the warnings, so that the verdict is the last thing on the screen
+			err = emit(cmd, *form, result{data: r, above: r.Summary(), below: []string{"Site: " + index}})
 		}
-		if err == nil && broken {
+		if err == nil && r.BudgetBroken() {
 			return errCheckFailed
 		}
 		return err
