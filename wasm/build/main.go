@@ -38,8 +38,7 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	// Not inlining templ's code, or the cryptography that it drags in unused, saves 80 kB gzipped.
-	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-gcflags=crypto/...=-l", "-gcflags=../templates/...=-l", "-ldflags=-s -w -buildid= -X main.version="+version, "-o", "engine.wasm", enginePackage); err != nil {
+	if err := compile(version); err != nil {
 		return err
 	}
 	root, err := goTool("env", "GOROOT")
@@ -60,6 +59,21 @@ func build() error {
 	return os.WriteFile("stamp.go", fmt.Appendf(nil, stamp, version, content), 0o644)
 }
 
+func compile(version string) error {
+	scratch, err := os.MkdirTemp("", "ctxcost-engine")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	overlay, err := writeOverlay(scratch)
+	if err != nil {
+		return err
+	}
+	_, err = goTool("build", "-trimpath", "-buildvcs=false", "-overlay", overlay,
+		"-ldflags=-s -w -buildid= -X main.version="+version, "-o", "engine.wasm", enginePackage)
+	return err
+}
+
 func goTool(args ...string) ([]byte, error) {
 	command := exec.Command("go", args...)
 	command.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -72,8 +86,8 @@ type dependency struct {
 	ImportPath, Dir string
 	GoFiles         []string
 	Module          *struct {
-		Main    bool
-		Version string
+		Main                    bool
+		Dir, Version, GoVersion string
 	}
 }
 
