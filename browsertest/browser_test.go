@@ -211,7 +211,14 @@ func (t *tab) open(url string) {
 	}
 }
 
-func (t *tab) waitFor(selector string) { t.Helper(); t.do(chromedp.WaitReady(chromedp.CSS(selector))) }
+// waitFor asks the page itself, as the driver's copy of the document can be the last page's.
+func (t *tab) waitFor(selector string) {
+	t.Helper()
+	require.Eventually(t, func() bool {
+		found, _ := chromedp.Run(t.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`document.querySelector(%q) !== null`, selector)))
+		return found
+	}, time.Minute, 10*time.Millisecond, selector)
+}
 
 func (t *tab) click(selector string) { t.Helper(); t.do(chromedp.Click(chromedp.CSS(selector))) }
 

@@ -50,6 +50,7 @@ func nativeCase(tb testing.TB, r *report.Report, partition string, values report
 // requireFigures checks the page's verdict, costs and break-evens against the native engine's.
 func (t *tab) requireFigures(c calc.Case) {
 	t.Helper()
+	t.settle()
 	want, err := c.Explain()
 	require.NoError(t, err)
 	require.Equal(t, format.Verdict(want.Verdict, c.Scenario.CurrentStrategy), t.text("#verdict"))
@@ -62,10 +63,42 @@ func (t *tab) requireFigures(c calc.Case) {
 			require.Equal(t, format.USDFixed(*cost.USDPerMonth, 2), costs[i], cost.ID)
 		}
 	}
-	breakEvens := t.text(".break-evens")
-	for key, crossings := range map[string][]calc.Crossing{"corpus_tokens": want.BreakEven.CorpusTokens, "queries_per_day": want.BreakEven.QueriesPerDay} {
-		require.Contains(t, breakEvens, strings.Join(format.Crossings(want.BreakEven, key, crossings), ""))
+	breakEvens := evaluate[[]string](t, `[...document.querySelectorAll("#break-evens tbody tr")].map(row => row.cells[1].firstChild.textContent.trim())`)
+	b := want.BreakEven
+	var crossings []string
+	for _, input := range [][]calc.Crossing{b.CorpusTokens, b.QueriesPerDay, b.RetrievedTokens, b.EditsPerDay} {
+		if len(input) == 0 {
+			crossings = append(crossings, "never")
+		}
+		for _, crossing := range input {
+			crossings = append(crossings, format.Number(crossing.At))
+		}
 	}
+	require.Equal(t, crossings, breakEvens)
+}
+
+// settle waits for the pause in which sections out of sight are redrawn.
+func (t *tab) settle() {
+	t.Helper()
+	t.waitFor(`#details:not([aria-busy="true"])`)
+}
+
+func TestWhatIsInSightFollowsEachKey(test *testing.T) {
+	t, _, _ := openCalculator(test, "")
+	t.resize(360, 740)
+	changed := evaluate[[]bool](t, `new Promise(done => {
+		const texts = () => ["verdict", "options", "working"].map(id => document.getElementById(id).textContent), before = texts();
+		document.getElementById("options").scrollIntoView();
+		new IntersectionObserver(() => setTimeout(() => {
+			Object.assign(document.getElementById("queries_per_day"), {value: "7"}).dispatchEvent(new Event("input", {bubbles: true}));
+			done(texts().map((text, i) => text !== before[i]));
+		})).observe(document.getElementById("options"));
+	})`)
+	assert.Equal(t, []bool{true, true, false}, changed, "the working is out of sight")
+
+	t.enter("rag_fixed_usd", "9k")
+	assert.Contains(t, t.text("#strip"), "Put the docs in the prompt")
+	assert.True(t, evaluate[bool](t, `(box => box.top >= 0 && box.bottom < innerHeight)(document.getElementById("strip").getBoundingClientRect())`))
 }
 
 func TestCalculatorFollowsItsInputs(test *testing.T) {
@@ -147,6 +180,7 @@ func TestLinkRestoresTheView(test *testing.T) {
 	t.click(`[name="pin"]`)
 	t.enter("top_k", "20")
 	assert.Contains(t, t.text("#pinned"), "Chunks per query 820")
+	t.settle()
 	view := t.text("#results .outcome")
 
 	evaluate[bool](t, `navigator.clipboard.writeText = async text => { window.copied = text }, true`)
@@ -185,6 +219,7 @@ func TestTimestampsStayInThePage(test *testing.T) {
 	t.requireFigures(c)
 	t.click(`[name="copy"]`)
 	assert.NotContains(t, evaluate[string](t, `location.href`), "2026")
+	require.Eventually(t, func() bool { return strings.Contains(t.text("#status"), "leaves out the pasted timestamps") }, time.Minute, 20*time.Millisecond)
 	t.requireClean(base)
 
 	t.set("timestamps", pasted.String()+"soon\n")
@@ -219,7 +254,7 @@ func TestDownloadAndPrint(test *testing.T) {
 }
 
 // BenchmarkRepaint reports the median time from moving a slider until the page is
-// painted again. The engine redraws every chart; the first is in the window.
+// painted again. What is in the window is redrawn, the first chart included; the rest waits for a pause.
 func BenchmarkRepaint(b *testing.B) {
 	t, _, _ := openCalculator(b, "")
 	// The driver follows every change of the document, which no reader's browser does.

@@ -61,16 +61,45 @@ func TestTablesSwitchSortAndFilterByKeyboard(test *testing.T) {
 	t := newTab(test)
 	t.open(serve(t, bare("/", files)) + "/index.html")
 	tokens := func() []float64 {
-		return evaluate[[]float64](t, `[...document.querySelectorAll("#folders td:nth-child(4)")].map(cell => Number(cell.dataset.n))`)
+		return evaluate[[]float64](t, `[...document.querySelectorAll("#folders td:nth-child(3)")].map(cell => Number(cell.dataset.n))`)
 	}
 	require.False(t, slices.IsSorted(tokens()))
-	t.do(chromedp.Focus(chromedp.CSS("#folders th:nth-child(4) button")), chromedp.KeyEvent(kb.Enter+kb.Enter))
+	t.do(chromedp.Focus(chromedp.CSS("#folders th:nth-child(3) button")), chromedp.KeyEvent(kb.Enter+kb.Enter))
 	assert.True(t, slices.IsSorted(tokens()))
 	assert.Equal(t, "Tokens", t.text(`[aria-sort="ascending"]`))
 
 	t.do(chromedp.Focus(chromedp.CSS(`[name="kind"]`)), chromedp.KeyEvent(kb.ArrowRight+kb.Tab+"_INTERN"))
 	assert.Equal(t, 1, t.visible(".listing tbody tr"))
 	assert.Contains(t, t.text("#tags tbody tr:not([hidden]) th"), "#_internal")
+}
+
+func TestFilterFindsWhatTheTableLacks(test *testing.T) {
+	r, files := built(test)
+	t, base := newTab(test), serve(test, bare("/", files))+"/"
+	t.open(base + "lists/tags-1.html")
+	last := t.text("tbody tr:last-child th a")
+	require.Greater(t, t.visible("tbody tr"), 150)
+
+	t.open(base + "index.html")
+	t.click(`[value="tags"]`)
+	assert.Equal(t, 12, t.visible(".listing tbody tr"))
+	t.click("#tags .more")
+	assert.Equal(t, 150, t.visible(".listing tbody tr"))
+	t.do(chromedp.Focus(chromedp.CSS("#filter")), chromedp.KeyEvent(last))
+	t.waitFor("#elsewhere a")
+	assert.Equal(t, last, t.text("#elsewhere a"))
+	assert.Contains(t, templates.Names(r), [2]string{last, evaluate[string](t, `document.querySelector("#elsewhere a").getAttribute("href")`)})
+	t.requireClean(base)
+}
+
+func TestAPhoneShowsBothCostsOfEachPartition(test *testing.T) {
+	_, files := built(test)
+	t := newTab(test)
+	t.resize(360, 740)
+	t.open(serve(t, bare("/", files)) + "/index.html")
+	assert.Equal(t, []string{"Partition", "Verdict", "Tokens", "In the prompt", "Retrieval"}, evaluate[[]string](t,
+		`[...document.querySelectorAll("#folders thead th")].filter(th => th.checkVisibility() && th.getBoundingClientRect().right <= innerWidth).map(th => th.textContent)`))
+	assert.True(t, evaluate[bool](t, `(box => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight)(document.querySelector("#folders .scroll"))`))
 }
 
 func TestTabReachesEveryControlOfTheCalculator(test *testing.T) {

@@ -33,6 +33,10 @@ func Files(r *report.Report) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	namesJSON, err := json.Marshal(templates.Names(r))
+	if err != nil {
+		return nil, err
+	}
 	files := fileList{{"report.json", r.WriteJSON}, {"partitions.csv", r.WriteCSV}}
 	site.Assets = templates.Assets{
 		EngineVersion: wasm.Version,
@@ -40,6 +44,7 @@ func Files(r *report.Report) ([]File, error) {
 		Engine:        files.addHashed("engine.wasm", wasm.ContentHash, wasm.WriteEngine),
 		Runtime:       files.addHashed("wasm_exec.js", wasm.ContentHash, wasm.WriteRuntime),
 		Data:          files.addAsset("data.js", fmt.Appendf(nil, "var ctxcostData = %s;\n", dataJSON)),
+		Names:         files.addAsset("names.js", fmt.Appendf(nil, "var ctxcostNames = %s;\n", namesJSON)),
 		Style:         files.addAsset("site.css", static("base.css", "figures.css", "calculator.css")),
 		Script:        files.addAsset("site.js", static("site.js")),
 		Calculator:    files.addAsset("calculator.js", static("calculator.js")),

@@ -193,10 +193,14 @@ func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 			require.NoError(t, want.Details().Render(t.Context(), &details))
 			reply := calculator.Send("link", panel.Link(id, model))
 			require.Empty(t, reply.Errors)
-			shown := reply.HTML["verdict"] + reply.HTML["details"]
-			for _, amount := range regexp.MustCompile(`\$[\d,.]+`).FindAllString(details.String(), -1) {
-				require.Contains(t, shown, amount, "%s on %q", id, model)
+			shown := []string{reply.HTML["verdict"]}
+			for i := range strings.Count(details.String(), "<section") {
+				section, err := calculator.Section(i)
+				require.NoError(t, err)
+				shown = append(shown, section)
 			}
+			amounts := regexp.MustCompile(`\$[\d,.]+`)
+			require.Equal(t, amounts.FindAllString(details.String(), -1), amounts.FindAllString(strings.Join(shown, ""), -1), "%s on %q", id, model)
 		}
 	}
 }

@@ -24,6 +24,7 @@ func viewOf(r *report.Report, p *report.Partition) (*panel.View, error) {
 	if err != nil {
 		return nil, err
 	}
+	view.LimitsChosen = slices.ContainsFunc(panel.LimitKeys, func(key string) bool { return r.Origin(p, key) == report.Configured })
 	for _, field := range calc.Fields() {
 		origin := r.Origin(p, field.Key)
 		if origin == report.Default && !slices.Contains(firstScreenKeys, field.Key) {
@@ -31,7 +32,7 @@ func viewOf(r *report.Report, p *report.Partition) (*panel.View, error) {
 		}
 		assumption := view.Assume(field.Key, string(origin))
 		if field.Key == "edits_per_day" && origin == report.Default {
-			assumption.Value = "unknown, so none"
+			assumption.Value, assumption.Origin = "none assumed", "unknown"
 		}
 		view.Assumptions = append(view.Assumptions, assumption)
 	}
@@ -79,6 +80,7 @@ func trafficShare(p *report.Partition) string {
 // CalculatorData is what the engine needs to price any partition of a report.
 func CalculatorData(r *report.Report) *panel.Data {
 	data := &panel.Data{Scenario: r.Scenario, Prices: r.Prices, Log: r.Log, Tokenizer: r.Tokenizer, Headline: r.Headline, Methods: map[string]string{}}
+	data.LimitsChosen = slices.ContainsFunc(panel.LimitKeys, func(key string) bool { return slices.Contains(r.Configured, key) })
 	for name := range r.Methods {
 		data.Methods[name] = countedBy(r, name)
 	}

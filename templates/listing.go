@@ -51,6 +51,15 @@ func listingsOf(r *report.Report) []listing {
 	return slices.DeleteFunc(listings, func(l listing) bool { return len(l.partitions) == 0 })
 }
 
+// Names is every partition's label and its link from the site's root, for the filter to search.
+func Names(r *report.Report) [][2]string {
+	names := make([][2]string, len(r.Partitions))
+	for i := range r.Partitions {
+		names[i] = [2]string{label(&r.Partitions[i]), frame{}.toPartition(&r.Partitions[i])}
+	}
+	return names
+}
+
 // sheets is the number of pages that the listing has of its own.
 func (l listing) sheets() int {
 	if len(l.partitions) <= overviewRows {
@@ -75,17 +84,26 @@ func (l listing) sheetLinks() []link {
 	return links
 }
 
+// sideColumns are all that a narrow screen shows of a table of verdicts.
+var sideColumns = []string{"Verdict", "Tokens", "In the prompt", "Retrieval"}
+
+func sideCells(r *calc.Result, size panel.Cell, decimals int) []panel.Cell {
+	return []panel.Cell{panel.VerdictCell(r.Verdict), size, panel.SideCost(r, calc.LongContext, decimals), panel.SideCost(r, calc.Retrieval, decimals)}
+}
+
 // partitionTable has a row for each partition, and a column for each strategy with a price in some row. Hybrids must be asked for.
 func (f frame) partitionTable(title string, partitions []*report.Partition) panel.Table {
-	t := panel.Table{Title: title, Sortable: true, Header: []string{"Partition", "Verdict", "Files", "Tokens", "Of the window", "Fit"}}
+	t := panel.Table{Title: title, Sortable: true}
+	t.Header = slices.Concat([]string{"Partition"}, sideColumns, []string{"Files", "Of the window", "Fit"})
 	strategies, decimals := pricedStrategies(partitions, f.Report.Scenario.Strategies)
 	for _, id := range strategies {
 		t.Header = append(t.Header, format.StrategyName(id))
 	}
 	t.Header = append(t.Header, "Break-even, tokens")
 	for _, p := range partitions {
-		row := append(make([]panel.Cell, 0, len(t.Header)), panel.Cell{Text: label(p), Href: f.toPartition(p)},
-			panel.VerdictCell(p.Verdict), panel.Count(p.Files), countCell(p.Count), f.windowShare(p), panel.FitCell(p.Fit()))
+		row := append(make([]panel.Cell, 0, len(t.Header)), panel.Cell{Text: label(p), Href: f.toPartition(p)})
+		row = append(row, sideCells(&p.Result, countCell(p.Count), decimals)...)
+		row = append(row, panel.Count(p.Files), f.windowShare(p), panel.FitCell(p.Fit()))
 		for _, id := range strategies {
 			row = append(row, panel.CostCell(p.Strategy(id), p.Verdict, decimals))
 		}

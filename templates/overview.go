@@ -40,16 +40,29 @@ func (o overview) fitCount() (fit, cheaper string) {
 		"; the prompt wins for " + format.Int(winning) + "."
 }
 
+// firstChange is the best saving that lowers the bill or changes the fit, or nil.
+func (o overview) firstChange() *report.Saving {
+	if o.Report.Savings == nil {
+		return nil
+	}
+	for _, saving := range o.Report.Savings.Ranked {
+		if saving.USDPerMonth > 0 || saving.After.Fit != saving.Before.Fit {
+			return &saving
+		}
+	}
+	return nil
+}
+
 // cutTable lists the largest cuts that fit, where the whole does not.
 func (o overview) cutTable() panel.Table {
 	const most = 8
-	t := panel.Table{Title: "Largest cuts that fit", Header: []string{"Partition", "Verdict", "In the prompt", "Retrieval"}}
+	t := panel.Table{Title: "Largest cuts that fit", Header: append([]string{"Partition"}, sideColumns...)}
 	if o.headline.Fit() == calc.Fits {
 		return t
 	}
 	for _, p := range o.Report.LargestFitting(most) {
-		t.Add(panel.Cell{Text: label(p), Href: o.toPartition(p), Note: format.Compact(p.Tokens) + " tokens"}, panel.VerdictCell(p.Verdict),
-			panel.CostCell(panel.Best(&p.Result, calc.LongContext), p.Verdict, 0), panel.CostCell(panel.Best(&p.Result, calc.Retrieval), p.Verdict, 0))
+		name := []panel.Cell{{Text: label(p), Href: o.toPartition(p)}}
+		t.Add(append(name, sideCells(&p.Result, countCell(p.Count), 0)...)...)
 	}
 	return t
 }

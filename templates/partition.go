@@ -26,7 +26,7 @@ func newPartitionPage(f frame, p *report.Partition) (partitionPage, error) {
 // modelTable puts the same question to every model, cheapest first. It leaves out those
 // that cannot take it, such as a model without the scenario's region.
 func (p partitionPage) modelTable() panel.Table {
-	t := panel.Table{Title: "Every model", Sortable: true, Header: []string{"Model", "In the prompt", "Retrieval", "Verdict", "Tokens", "Fit"}}
+	t := panel.Table{Title: "Every model", Sortable: true, Header: slices.Concat([]string{"Model"}, sideColumns, []string{"Fit"})}
 	type priced struct {
 		usd float64
 		row []panel.Cell
@@ -43,10 +43,9 @@ func (p partitionPage) modelTable() panel.Table {
 			continue
 		}
 		name := panel.Cell{Text: panel.ModelName(model), Href: p.toCalculator(p.partition, model.ID), Note: model.Tokenizer + ", " + string(p.Report.Methods[model.Tokenizer])}
-		rows = append(rows, priced{cmp.Or(result.Verdict.USDPerMonth, math.Inf(1)), []panel.Cell{
-			name, panel.CostCell(panel.Best(&result, calc.LongContext), result.Verdict, 2), panel.CostCell(panel.Best(&result, calc.Retrieval), result.Verdict, 2),
-			panel.VerdictCell(result.Verdict), panel.SizeCell(panel.SizeOf("", c)), panel.FitCell(result.Strategy(calc.Uncached).Fit),
-		}})
+		row := append([]panel.Cell{name}, sideCells(&result, panel.SizeCell(panel.SizeOf("", c)), 2)...)
+		row = append(row, panel.FitCell(result.Strategy(calc.Uncached).Fit))
+		rows = append(rows, priced{cmp.Or(result.Verdict.USDPerMonth, math.Inf(1)), row})
 	}
 	slices.SortStableFunc(rows, func(a, b priced) int { return cmp.Compare(format.Stable(a.usd), format.Stable(b.usd)) })
 	for _, model := range rows {

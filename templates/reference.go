@@ -36,9 +36,12 @@ func (p documentPage) countTable() panel.Table {
 	t := panel.Table{Title: "Counts compared", Header: []string{"Method", "Tokens", "Against this report"}}
 	add := func(name, count panel.Cell) {
 		off := *count.Number/float64(headline.Tokens) - 1
-		text := format.Percent(max(off, -off)) + map[bool]string{false: " fewer", true: " more"}[off > 0]
-		if name.Text == p.Report.Tokenizer {
+		text := format.Percent(-off) + " fewer"
+		switch {
+		case name.Text == p.Report.Tokenizer:
 			text = "used here"
+		case off > 0:
+			text = format.Percent(off) + " more"
 		}
 		t.Add(name, count, panel.Number(off, text))
 	}

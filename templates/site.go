@@ -38,7 +38,7 @@ type Site struct {
 // Assets are the paths of the files that pages load, from the site's root.
 type Assets struct {
 	Style, Icon, Script, Calculator string
-	Data                            string
+	Data, Names                     string
 	Engine, EngineScript, Runtime   string
 	EngineVersion                   string
 }

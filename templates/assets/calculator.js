@@ -41,17 +41,18 @@
     return engine;
   }
 
+  const sections = [...byId("details").children];
+
   /**
-   * Replaces the parts of sections that differ. Open folds stay open.
-   * @param {string} html
+   * Replaces a section's parts. An open fold stays open.
+   * @param {Element} section
+   * @param {ReturnType<Engine["section"]>} drawn
    */
-  function showDetails(html) {
-    const details = byId("details");
+  function showSection(section, { html, error }) {
+    if (html === undefined) return section.lastElementChild?.replaceChildren(`This cannot be drawn: ${error}.`);
     const wanted = Object.assign(document.createElement("div"), { innerHTML: html });
-    const folds = wanted.querySelectorAll("details");
-    details.querySelectorAll("details").forEach((fold, i) => (folds[i].open = fold.open));
-    const parts = wanted.querySelectorAll("section > *");
-    details.querySelectorAll("section > *").forEach((part, i) => part.isEqualNode(parts[i]) || part.replaceWith(parts[i]));
+    wanted.querySelector("details")?.toggleAttribute("open", section.querySelector("details[open]") !== null);
+    wanted.querySelectorAll("section > *").forEach((part, i) => part.isEqualNode(section.children[i]) || section.children[i].replaceWith(part));
   }
 
   /** @type {Record<string, string>} */
@@ -80,28 +81,47 @@
     for (const [id, html] of Object.entries(reply.html)) {
       if (shown[id] === html) continue;
       shown[id] = html;
-      if (id === "details") showDetails(html);
-      else byId(id).innerHTML = html;
+      byId(id).innerHTML = html;
     }
   }
 
   /** @param {Engine} engine */
   function connect(engine) {
     let link = "";
+    let lost = "";
     let timer = 0;
     const remember = () => history.replaceState(null, "", link ? `#${link}` : location.pathname + location.search);
 
-    /** @type {(name: string, value: string, source?: EventTarget | null) => void} */
-    const send = (name, value, source = null) => {
+    // While the reader types or drags, sections out of sight wait for a pause, or until they come into sight.
+    /** @type {Set<Element>} */
+    let outdated = new Set();
+    /** @type {Set<Element>} */
+    const inSight = new Set();
+    /** @param {Iterable<Element>} wanted */
+    const redraw = (wanted) => {
+      for (const section of wanted) if (outdated.delete(section)) showSection(section, engine.section(sections.indexOf(section)));
+      byId("details").ariaBusy = String(outdated.size > 0);
+    };
+    const watcher = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) inSight[isIntersecting ? "add" : "delete"](target);
+      redraw(inSight);
+    });
+    for (const section of sections) watcher.observe(section);
+    addEventListener("beforeprint", () => redraw(sections));
+
+    /** @type {(name: string, value: string, event?: Event) => void} */
+    const send = (name, value, event) => {
       const reply = engine.send(name, value);
-      show(reply, source);
-      link = reply.link;
+      show(reply, event?.target ?? null);
+      outdated = new Set(sections);
+      redraw(event?.type === "input" ? inSight : sections);
+      ({ link, lost } = reply);
       status.textContent = "";
       clearTimeout(timer);
-      if (!byId("details").classList.toggle("typing", name !== "link")) return;
-      // The address waits for a pause, as Safari limits how often it may change.
+      if (name === "link") return;
+      // The address waits too, as Safari limits how often it may change.
       timer = setTimeout(() => {
-        byId("details").classList.remove("typing");
+        redraw(sections);
         remember();
       }, 200);
     };
@@ -112,9 +132,9 @@
         remember();
         try {
           await navigator.clipboard.writeText(location.href);
-          status.textContent = "Link copied.";
+          status.textContent = `Link copied. ${lost}`.trim();
         } catch {
-          status.textContent = "Copy the link from the address bar.";
+          status.textContent = `Copy the link from the address bar. ${lost}`.trim();
         }
       },
       csv() {
@@ -125,9 +145,9 @@
     };
 
     /** @param {Event} event */
-    const edited = ({ target }) => {
-      const { name, value, type } = /** @type {HTMLInputElement} */ (target);
-      send(name, type === "checkbox" ? new FormData(form).getAll(name).join(",") : value, target);
+    const edited = (event) => {
+      const { name, value, type } = /** @type {HTMLInputElement} */ (event.target);
+      send(name, type === "checkbox" ? new FormData(form).getAll(name).join(",") : value, event);
     };
     form.addEventListener("input", edited);
     form.addEventListener("change", edited); // some tools and older browsers send only this for a select

@@ -10,10 +10,14 @@ interface Reply {
   html: Record<string, string>;
   /** The URL fragment that restores the result on show. */
   link: string;
+  /** What that link leaves out, if anything. */
+  lost: string;
 }
 
 interface Engine {
   send(name: string, value: string): Reply;
+  /** One of the sections below the summary, for the result on show. */
+  section(index: number): { html?: string; error?: string };
   csv(): string;
 }
 
@@ -28,3 +32,6 @@ declare var ctxcostData: object;
 declare var ctxcostEngine: string;
 /** Returns the reason if it cannot start. */
 declare function ctxcostStart(version: string, data: string): Engine | string;
+
+/** Every partition's label and its path from the site's root. The filter loads it. */
+declare var ctxcostNames: [string, string][] | undefined;

@@ -87,9 +87,11 @@ func percent(share float64) string {
 	return strconv.Itoa(n/10) + "." + strconv.Itoa(n%10) + "%"
 }
 
-// anchor keeps a label near either end of an axis inside the chart.
-func anchor(share float64) string {
-	switch {
+// anchor keeps a long label near either end of an axis inside the chart. The margins have room for half a short one.
+func (a Axis) anchor(tick Tick) string {
+	const longestCentred = 5
+	switch share := a.share(tick.At); {
+	case len(tick.Label) <= longestCentred:
 	case share < 0.03:
 		return "start"
 	case share > 0.97:

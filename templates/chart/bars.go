@@ -1,10 +1,10 @@
 package chart
 
-// Bars is a list of horizontal bars on one axis, each under its own label and value.
+// Bars is a list of horizontal bars on one axis, each with its own label and value.
 type Bars struct {
 	Axis  Axis
 	Rows  []Row
-	Rules []Tick // limits, drawn through every row
+	Rules []Span // limits at To, shaded from From. They run through every row, so the text moves beside the bars
 }
 
 // A Row is one bar. Without spans it is only a line of text.

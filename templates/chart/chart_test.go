@@ -28,23 +28,26 @@ func TestCrowdedLabelsNeitherOverlapNorLeave(t *testing.T) {
 		{Point: Point{50, 50}, Label: "You are here"}, {Point: Point{52, 51}, Label: "583 a day"}, {Point: Point{48, 49}, Label: "83.7 a day"},
 		{Point: Point{0, 0}, Label: "Corner"}, {Point: Point{100, 100}, Label: "Far corner"}, {Point: Point{50, 50}, Label: "No room for this", Optional: true},
 	}}
-	labels, l := plot.labels(), layout{plot: plot}
+	labels, l := plot.markLabels(), newLayout(plot)
 	require.Len(t, labels, 5)
 	for _, placed := range labels {
-		room := l.room(placed.text, placed.spot)
+		room := l.room(placed)
 		assert.Zero(t, l.crowding(room), placed.text)
 		l.taken = append(l.taken, room)
 	}
 }
 
-func TestCloseLinesAreLabelledOnTheirOwnSides(t *testing.T) {
-	plot := Plot{X: Axis{Max: 100}, Y: Axis{Max: 100}, Paths: []Path{{Label: "Lower"}, {Label: "Upper"}}}
-	for x := range 101 {
-		for i := range plot.Paths {
-			plot.Paths[i].Points = append(plot.Paths[i].Points, Point{float64(x), 20 + float64(x)/2 + 4*float64(i)})
-		}
+func TestLinesThatEndTogetherAreLabelledInOrderAndApart(t *testing.T) {
+	plot := Plot{X: Axis{Max: 100}, Y: Axis{Max: 100}, Paths: []Path{
+		{Label: "Lower", Points: []Point{{0, 90}, {100, 50}}}, {Label: "Upper, and too long for a line", Points: []Point{{0, 0}, {100, 51}}},
+	}}
+	var texts []string
+	l, above := newLayout(plot), box{}
+	for _, placed := range plot.endLabels() {
+		room := l.room(placed)
+		assert.Greater(t, room.left, l.width, "in the margin")
+		assert.GreaterOrEqual(t, room.top, above.bottom-1)
+		texts, above = append(texts, placed.text), room
 	}
-	labels := plot.labels()
-	assert.Positive(t, labels[0].dy)
-	assert.Negative(t, labels[1].dy)
+	assert.Equal(t, []string{"Upper, and", "too long for", "a line", "Lower"}, texts)
 }

@@ -95,9 +95,9 @@ func (v *View) flipBars() chart.Bars {
 	const reach = 100
 	bars := chart.Bars{
 		Axis: chart.Axis{Title: "Change from today’s value", Min: 1.0 / reach, Max: reach, Log: true, Ticks: []chart.Tick{
-			{At: 0.01, Label: "÷ 100"}, {At: 0.1, Label: "÷ 10"}, {At: 1, Label: "now"}, {At: 10, Label: "× 10"}, {At: 100, Label: "× 100"},
+			{At: 0.01, Label: "÷100"}, {At: 0.1, Label: "÷10"}, {At: 1, Label: "now"}, {At: 10, Label: "×10"}, {At: 100, Label: "×100"},
 		}},
-		Rules: []chart.Tick{{At: 1}},
+		Rules: []chart.Span{{From: 1, To: 1}},
 	}
 	for _, flip := range v.Flips {
 		label, amount := "Retrieved tokens", format.Compact[float64]
@@ -121,9 +121,6 @@ func (v *View) flipBars() chart.Bars {
 func (v *View) limits() []chart.Tick {
 	window := float64(v.Model.InputLimit())
 	limits := []chart.Tick{{At: window, Label: "Window"}}
-	if room := window - v.Scenario.HeadroomTokens; room > 0 && room < window {
-		limits = append(limits, chart.Tick{At: room, Label: "Less headroom"})
-	}
 	if v.Model.Tier != nil {
 		limits = append(limits, chart.Tick{At: float64(v.Model.Tier.Above), Label: "Prices rise"})
 	}
@@ -140,15 +137,22 @@ func (v *View) sizeBars(sizes []Size) chart.Bars {
 	largest := slices.MaxFunc(sizes, func(a, b Size) int { return cmp.Compare(a.High, b.High) }).High
 	bars := chart.Bars{Axis: chart.LinearAxis("Tokens", min(max(largest, window), 1.5*window), format.Compact[float64])}
 	for _, limit := range v.limits() {
-		bars.Rules = append(bars.Rules, chart.Tick{At: limit.At, Label: limit.Label + " " + format.Compact(limit.At)})
+		rule := chart.Span{From: limit.At, To: limit.At, Label: limit.Label + " " + format.Compact(limit.At)}
+		if limit.At == window {
+			rule.From = max(0, window-v.Scenario.HeadroomTokens)
+		}
+		bars.Rules = append(bars.Rules, rule)
 	}
 	for _, size := range sizes {
 		row := chart.Row{Label: size.Label, Href: size.Href, Value: format.Compact(size.Tokens), Spans: []chart.Span{{To: size.Tokens, Class: "size"}}}
 		if size.Tokens > window {
 			row.Value += ", " + format.Significant(size.Tokens/window, 2) + "× the window"
+			row.Spans[0].Class = "other"
+		}
+		if size.Tokens > bars.Axis.Max {
 			row.Spans[0].Class = "oversize"
 		}
-		if size.Range() != "" && size.Low < bars.Axis.Max {
+		if size.Range() != "" && size.Tokens < bars.Axis.Max {
 			row.Spans = append(row.Spans, chart.Span{From: size.Low, To: size.High, Class: "range"})
 		}
 		bars.Rows = append(bars.Rows, row)
@@ -164,5 +168,6 @@ func (v *View) sizeTable(sizes []Size) Table {
 	for _, limit := range v.limits() {
 		t.Add(Text(limit.Label), Count(limit.At), Share(limit.At/float64(v.Model.InputLimit())))
 	}
+	t.Add(Text("Headroom"), Count(v.Scenario.HeadroomTokens), Share(v.Scenario.HeadroomTokens/float64(v.Model.InputLimit())))
 	return t
 }

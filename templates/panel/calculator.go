@@ -25,6 +25,9 @@ const (
 	sliderPrefix  = "slide-"
 )
 
+// What was typed about the old documents or the old model is not true of the new.
+var outdatedBy = map[string][]string{partitionKey: {"corpus_tokens", "edits_per_day", "core_tokens"}, "model": priceKeys}
+
 // A Calculator is the state of the form. The page sends it every event and shows what it replies.
 type Calculator struct {
 	data   *Data
@@ -42,13 +45,15 @@ type inputs map[string]string
 type outcome struct {
 	*View
 	inputs inputs
+	pasted bool // it rests on pasted timestamps, which inputs leave out
 }
 
-// A Reply is everything that the page shows after an event.
+// A Reply is what the page shows after an event, apart from the sections.
 type Reply struct {
 	Values map[string]string // by control
 	Errors map[string]string // by control
 	HTML   map[string]string // by element id; empty while there are errors, so the last good result stays
+	Lost   string            // what the link cannot restore, as a sentence; usually ""
 	Link   string            // the URL fragment of the result on show
 }
 
@@ -86,24 +91,34 @@ func (c *Calculator) Send(name, value string) Reply {
 		c.shown = result
 	}
 	reply := Reply{Errors: problems, Values: c.values(cmp.Or(result.View, c.shown.View)), Link: c.link(), HTML: map[string]string{}}
+	if c.shown.pasted || c.pinned.pasted {
+		reply.Lost = "It leaves out the pasted timestamps and uses random traffic at their daily rate, so its figures will differ."
+	}
 	if name == "reset" || name == "link" {
 		reply.Values[timestampsKey] = ""
 	}
 	regions := map[string]templ.Component{"pinned": c.comparison()}
 	if c.shown.View == result.View {
-		maps.Copy(regions, map[string]templ.Component{
-			"verdict": c.shown.Sentence(), "summary": c.summary(), "details": c.shown.Details(), "strip": c.strip(),
-		})
+		regions["verdict"], regions["summary"], regions["strip"] = c.shown.Sentence(), c.summary(), c.strip()
 	}
 	for id, region := range regions {
-		var html strings.Builder
-		if err := region.Render(context.Background(), &html); err != nil {
+		html, err := render(region)
+		if err != nil {
 			reply.Errors[partitionKey] = message(err)
 			continue
 		}
-		reply.HTML[id] = html.String()
+		reply.HTML[id] = html
 	}
 	return reply
+}
+
+// Section draws the i-th section below the summary. The page asks for those in sight first.
+func (c *Calculator) Section(i int) (string, error) { return render(c.shown.sections()[i]) }
+
+func render(component templ.Component) (string, error) {
+	var html strings.Builder
+	err := component.Render(context.Background(), &html)
+	return html.String(), err
 }
 
 func (c *Calculator) apply(name, value string) {
@@ -128,9 +143,8 @@ func (c *Calculator) apply(name, value string) {
 		}
 	default:
 		c.typed[name] = value
-		// What was typed about the old documents or the old model is not true of the new.
-		for _, outdated := range map[string][]string{partitionKey: {"corpus_tokens", "edits_per_day", "core_tokens"}, "model": priceKeys}[name] {
-			delete(c.typed, outdated)
+		for _, key := range outdatedBy[name] {
+			delete(c.typed, key)
 		}
 	}
 }
@@ -210,26 +224,32 @@ func (c *Calculator) evaluate(typed inputs) (outcome, map[string]string) {
 		problems[key] = message(err)
 		return outcome{}, problems
 	}
-	good := inputs{}
+	result := outcome{View: view, inputs: inputs{}}
 	if p.ID != c.data.Headline {
-		good[partitionKey] = p.ID
+		result.inputs[partitionKey] = p.ID
 	}
+	c.record(&result, &baseline, typed, problems)
+	view.LimitsChosen = c.data.LimitsChosen || slices.ContainsFunc(LimitKeys, func(key string) bool { return typed[key] != "" || p.Values[key] != "" })
+	return result, problems
+}
+
+// record keeps the good inputs for the link, and states those that differ from the report's.
+func (c *Calculator) record(result *outcome, baseline *calc.Scenario, typed inputs, problems map[string]string) {
 	for _, field := range c.fields {
 		if _, ok := typed[field.Key]; !ok {
 			continue
 		}
-		text := format.FieldText(question.Scenario, field.Key)
+		text := format.FieldText(result.Scenario, field.Key)
 		if problems[field.Key] == "" {
-			good[field.Key] = text
+			result.inputs[field.Key] = text
 		}
-		if text != format.FieldText(baseline, field.Key) || field.Key == "model" && text != c.data.Scenario.Model {
-			view.Assumptions = append(view.Assumptions, view.Assume(field.Key, "changed"))
+		if text != format.FieldText(*baseline, field.Key) || field.Key == "model" && text != c.data.Scenario.Model {
+			result.Assumptions = append(result.Assumptions, result.Assume(field.Key, "changed"))
 		}
 	}
-	if c.log != nil && good["traffic"] == calc.TrafficLog {
-		good["traffic"] = calc.TrafficRandom // timestamps never leave the page
+	if c.log != nil && result.Scenario.Traffic == calc.TrafficLog {
+		result.pasted, result.inputs["traffic"] = true, calc.TrafficRandom // timestamps never leave the page
 	}
-	return outcome{view, good}, problems
 }
 
 // setField prefers the reason why a number cannot be read to the field's range.

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"encoding/csv"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -29,9 +30,15 @@ func newCalculator(tb testing.TB) *Calculator {
 	return c
 }
 
-func requireSound(t *testing.T, reply Reply) {
+func requireSound(t *testing.T, c *Calculator, reply Reply) {
 	t.Helper()
-	for id, html := range reply.HTML {
+	drawn := maps.Clone(reply.HTML)
+	for i := range c.shown.sections() {
+		html, err := c.Section(i)
+		require.NoError(t, err, reply.Link)
+		drawn["details"] += html
+	}
+	for id, html := range drawn {
 		for _, wrong := range []string{"NaN", "Inf", "%!", `="-1.`, "922337"} {
 			if at := strings.Index(html, wrong); at >= 0 {
 				require.Failf(t, "unsound figure", "%s in #%s at %s: %s", wrong, id, reply.Link, html[max(0, at-200):at+20])
@@ -59,7 +66,7 @@ func TestAnyValidInputDraws(t *testing.T) {
 			typed[field.Key] = extreme(random, c, field)
 		}
 		reply := c.Send("link", typed.encode())
-		requireSound(t, reply)
+		requireSound(t, c, reply)
 		require.Empty(t, reply.Errors[partitionKey], typed)
 		if len(reply.Errors) == 0 {
 			drawn++
@@ -75,7 +82,7 @@ func FuzzLink(f *testing.F) {
 		f.Add(seed)
 	}
 	c := newCalculator(f)
-	f.Fuzz(func(t *testing.T, fragment string) { requireSound(t, c.Send("link", fragment)) })
+	f.Fuzz(func(t *testing.T, fragment string) { requireSound(t, c, c.Send("link", fragment)) })
 }
 
 // A link that a reader saved must open alike in every later release.
@@ -137,10 +144,24 @@ func TestEveryCrossingIsMarked(t *testing.T) {
 	}
 }
 
+func TestOnlyAChosenTierWarnsOnTheFirstScreen(t *testing.T) {
+	c := newCalculator(t)
+	assert.NotContains(t, c.Send("link", "queries_per_day=2000").HTML["summary"], "spend cap")
+	risks, err := render(c.shown.risks())
+	require.NoError(t, err)
+	assert.Contains(t, risks, "would pass the spend cap")
+
+	summary := c.Send("rate_tier", "start").HTML["summary"]
+	assert.Equal(t, 1, strings.Count(summary, "spend cap"))
+	assert.NotContains(t, summary, "rate_tier")
+}
+
 func BenchmarkSend(b *testing.B) {
 	c := newCalculator(b)
 	b.ReportAllocs()
 	for b.Loop() {
 		c.Send("queries_per_day", "250")
+		_, err := render(c.shown.Details())
+		require.NoError(b, err)
 	}
 }

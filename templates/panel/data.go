@@ -11,13 +11,14 @@ import (
 
 // Data is what the calculator knows of a report. It reaches the engine as JSON.
 type Data struct {
-	Scenario   calc.Scenario
-	Prices     calc.Prices
-	Log        *calc.Log
-	Methods    map[string]string // how each tokenizer was counted, in words
-	Tokenizer  string            // of the scenario's model
-	Headline   string
-	Partitions []Partition
+	Scenario     calc.Scenario
+	Prices       calc.Prices
+	Log          *calc.Log
+	Methods      map[string]string // how each tokenizer was counted, in words
+	Tokenizer    string            // of the scenario's model
+	Headline     string
+	LimitsChosen bool // the config sets one of the LimitKeys
+	Partitions   []Partition
 }
 
 // A Partition is what was measured of some documents. The short names keep thousands of them small.

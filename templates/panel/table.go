@@ -80,17 +80,28 @@ func CostCell(cost calc.Cost, verdict calc.Verdict, decimals int) Cell {
 
 // VerdictCell names the side that wins.
 func VerdictCell(v calc.Verdict) Cell {
-	side := calc.SideOf(v.Strategy)
-	cell := Cell{Text: sideName(side), Ink: string(side)}
+	cell := sideCell(calc.SideOf(v.Strategy))
 	switch {
-	case side == calc.Neither:
-		cell.Text = "Nothing fits"
+	case v.Strategy == "":
 	case v.Close:
 		cell = Cell{Text: "Too close to call", Ink: string(calc.Neither), Note: format.StrategyName(v.Strategy)}
 	case v.Strategy != calc.RAG:
 		cell.Note = format.StrategyName(v.Strategy)
 	}
 	return cell
+}
+
+// SideCost is the monthly cost of one side's best, over the reason why it cannot win, if there is one.
+func SideCost(r *calc.Result, side calc.Side, decimals int) Cell {
+	best := Best(r, side)
+	return CostCell(best, r.Verdict, decimals).With(obstacle(best))
+}
+
+func sideCell(side calc.Side) Cell {
+	if side == calc.Neither {
+		return Cell{Text: "Nothing fits", Ink: string(side)}
+	}
+	return Cell{Text: sideName(side), Ink: string(side)}
 }
 
 func sideName(side calc.Side) string {

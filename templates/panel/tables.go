@@ -2,7 +2,6 @@ package panel
 
 import (
 	"io"
-	"math"
 	"strings"
 
 	"github.com/ctxcost/ctxcost/calc"
@@ -65,19 +64,26 @@ func (v *View) isContender(id string) bool {
 	return id == Best(&v.Result, calc.SideOf(id)).ID
 }
 
-type breakEven struct {
-	input     string
-	sentences []string
-}
-
-func (v *View) breakEvens() []breakEven {
-	b := v.BreakEven
-	return []breakEven{
-		{"Size of the documents", format.Crossings(b, "corpus_tokens", b.CorpusTokens)},
-		{"Queries", format.Crossings(b, "queries_per_day", b.QueriesPerDay)},
-		{"Retrieved tokens", format.Crossings(b, "retrieved_tokens", b.RetrievedTokens)},
-		{"Edits", format.Crossings(b, "edits_per_day", b.EditsPerDay)},
+// breakEvenTable has a row for each crossing, and one for each input that has none.
+func (v *View) breakEvenTable() Table {
+	t := Table{Title: "Every break-even", Header: []string{"Input", "Break-even", "Wins below", "Wins above"}}
+	add := func(name, key, unit string, crossings []calc.Crossing) {
+		if side, always := v.BreakEven.Always[key]; always {
+			t.Add(Text(name), Text("never"), sideCell(side), sideCell(side))
+		}
+		for _, c := range crossings {
+			at := Number(c.At, format.Number(c.At)).With(unit)
+			if c.Cause != "price" {
+				at.Note = "the " + c.Cause
+			}
+			t.Add(Text(name), at, VerdictCell(calc.Verdict{Strategy: c.Below}), VerdictCell(calc.Verdict{Strategy: c.Above}))
+		}
 	}
+	add("Size of the documents", "corpus_tokens", "tokens", v.BreakEven.CorpusTokens)
+	add("Queries", "queries_per_day", "a day", v.BreakEven.QueriesPerDay)
+	add("Retrieved tokens", "retrieved_tokens", "a query", v.BreakEven.RetrievedTokens)
+	add("Edits", "edits_per_day", "a day", v.BreakEven.EditsPerDay)
+	return t
 }
 
 func (v *View) factorTable() Table {
@@ -147,7 +153,10 @@ func (v *View) comparison(pinned *View) Table {
 		before, now := Best(&pinned.Result, side).USDPerMonth, Best(&v.Result, side).USDPerMonth
 		cell := Text(USD(now, 2).Text)
 		if before != nil && now != nil && format.Stable(*now) != format.Stable(*before) {
-			cell.Note = format.USD(math.Abs(*now-*before)) + map[bool]string{false: " less", true: " more"}[*now > *before]
+			cell.Note = format.USD(*before-*now) + " less"
+			if *now > *before {
+				cell.Note = format.USD(*now-*before) + " more"
+			}
 		}
 		t.Add(Text(sideName(side)+", a month"), Text(USD(before, 2).Text), cell)
 	}

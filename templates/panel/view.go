@@ -15,10 +15,11 @@ import (
 type View struct {
 	calc.Case
 	calc.Result
-	Label       string // of the documents
-	Model       *calc.Model
-	Size        Size
-	Assumptions []Assumption
+	Label        string // of the documents
+	Model        *calc.Model
+	Size         Size
+	Assumptions  []Assumption
+	LimitsChosen bool // someone set one of the LimitKeys
 }
 
 // A Size is a count of some documents with its range, in the model's tokens.
@@ -187,28 +188,6 @@ func (v *View) tenfold() calc.Result {
 	busier.Scenario.QueriesPerDay *= 10
 	result, _ := busier.Price()
 	return result
-}
-
-// notes returns the warnings, or else the stated assumptions.
-func (v *View) notes(warnings bool) []string {
-	var texts []string
-	if warnings && v.Strategy(calc.Uncached).Fit == calc.Tight {
-		text := "The fit is tight: " + format.Int(v.Size.Tokens) + " tokens and " + format.Compact(v.Scenario.HeadroomTokens) +
-			" kept free, in a window of " + format.Compact(v.Model.InputLimit()) + "."
-		if v.Size.Range() != "" {
-			text += " The count may be anywhere in " + v.Size.Range() + "."
-			if strings.HasPrefix(v.Model.Tokenizer, "claude") {
-				text += " Build with --counting vocab or api for an exact one."
-			}
-		}
-		texts = append(texts, text)
-	}
-	for _, note := range v.Notes {
-		if note.Warning == warnings {
-			texts = append(texts, note.Text)
-		}
-	}
-	return texts
 }
 
 // cutHyphenated sets apart a word such as "1-hour", which a headline should not break.

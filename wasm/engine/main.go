@@ -41,7 +41,16 @@ func start(pageVersion, dataJSON string) any {
 	return map[string]any{
 		"send": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			reply := calculator.Send(args[0].String(), args[1].String())
-			return map[string]any{"values": object(reply.Values), "errors": object(reply.Errors), "html": object(reply.HTML), "link": reply.Link}
+			return map[string]any{
+				"values": object(reply.Values), "errors": object(reply.Errors), "html": object(reply.HTML), "link": reply.Link, "lost": reply.Lost,
+			}
+		}),
+		"section": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			html, err := calculator.Section(args[0].Int())
+			if err != nil {
+				return map[string]any{"error": err.Error()}
+			}
+			return map[string]any{"html": html}
 		}),
 		"csv": js.FuncOf(func(js.Value, []js.Value) any {
 			var csv strings.Builder

@@ -1,0 +1,67 @@
+package panel
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ctxcost/ctxcost/calc"
+	"github.com/ctxcost/ctxcost/internal/format"
+)
+
+// LimitKeys are the inputs that choose the rate limits.
+var LimitKeys = []string{"rate_tier", "input_tokens_per_minute"}
+
+func isAssumption(note calc.Note) bool { return !note.Warning }
+
+func isRateLimit(note calc.Note) bool {
+	return slices.Contains([]string{"rate-limit", "write-over-limit", "spend-cap"}, note.Code)
+}
+
+func (v *View) notes(wanted func(calc.Note) bool) (texts []string) {
+	for _, note := range v.Notes {
+		if wanted(note) {
+			texts = append(texts, note.Text)
+		}
+	}
+	return texts
+}
+
+// warnings are those for the first screen. The limits of a tier that nobody chose are not among them.
+func (v *View) warnings() []string {
+	texts := v.notes(func(note calc.Note) bool { return note.Warning && !isRateLimit(note) })
+	if v.Strategy(calc.Uncached).Fit == calc.Tight {
+		texts = slices.Insert(texts, 0, v.tightFit())
+	}
+	if passed := v.limitsPassed(); v.LimitsChosen && len(passed) > 0 {
+		texts = append(texts, Capital(format.StrategyPhrase(v.Verdict.Strategy))+" would pass your account’s "+strings.Join(passed, " and its ")+".")
+	}
+	return texts
+}
+
+// limitsPassed names the limits that the verdict's own choice would pass.
+func (v *View) limitsPassed() (passed []string) {
+	limits := v.Strategy(v.Verdict.Strategy).Throughput
+	if limits == nil {
+		return nil
+	}
+	if limits.OverSpendCap {
+		passed = append(passed, "spend cap of "+format.USD(limits.SpendCapUSD)+" a month")
+	}
+	if limits.PeakPerMinute > limits.MaxPerMinute || limits.WriteMinutes > 1 {
+		passed = append(passed, "rate limit")
+	}
+	return passed
+}
+
+func (v *View) tightFit() string {
+	text := "The fit is tight: " + format.Int(v.Size.Tokens) + " tokens and " + format.Compact(v.Scenario.HeadroomTokens) +
+		" kept free, in a window of " + format.Compact(v.Model.InputLimit()) + "."
+	if v.Size.Range() == "" {
+		return text
+	}
+	text += " The count may be anywhere in " + v.Size.Range() + "."
+	if strings.HasPrefix(v.Model.Tokenizer, "claude") {
+		text += " Build with --counting vocab or api for an exact one."
+	}
+	return text
+}
