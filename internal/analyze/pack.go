@@ -179,7 +179,7 @@ func (p *Project) frame(k *packing, o PackOptions) error {
 			return diag.Problem{File: o.Instructions, Cause: "holds no instructions", Fix: "write some, or leave out --instructions"}
 		}
 	}
-	worker := p.Counter.NewWorker()
+	worker := p.Counter.Worker(0)
 	count := func(text string) float64 { return float64(worker.CountLocal([]byte(text))[p.Tokenizer].Tokens) }
 	k.Scenario.InstructionTokens, k.Scenario.QuestionTokens = count(k.request.Instructions), count(o.Question)
 	return nil

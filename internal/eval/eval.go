@@ -123,7 +123,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 
 func newEvaluation(o Options, index *calc.Index) *evaluation {
 	e := &evaluation{
-		Options: o, index: index, worker: o.Counter.NewWorker(),
+		Options: o, index: index, worker: o.Counter.Worker(0),
 		byPath: map[string]*file{}, counted: map[span]int{}, byKey: map[string]*question{},
 	}
 	e.Result = Result{TopK: int(index.TopK), Method: o.Counter.Method(o.Tokenizer).Describe(o.Tokenizer), Issues: map[Issue]int{}}

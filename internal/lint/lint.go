@@ -69,7 +69,7 @@ type Linter struct {
 // New returns a Linter that prices faults at the case's traffic. The counter must count both Claude tokenizers.
 func New(c calc.Case, counter *tokens.Counter) *Linter {
 	result := Result{Findings: []Finding{}, QueriesPerMonth: c.Scenario.QueriesPerMonth()}
-	return &Linter{Result: result, prices: c, counter: counter, worker: counter.NewWorker()}
+	return &Linter{Result: result, prices: c, counter: counter, worker: counter.Worker(0)}
 }
 
 // Read checks each request in a file of UTF-8 JSON: one body, an array, JSON Lines or a batch.

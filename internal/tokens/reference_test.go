@@ -68,7 +68,7 @@ func TestRealTrees(t *testing.T) {
 				options.Primary = CL100K
 			}
 			exact := newCounter(t, options)
-			exactWorker, estimatedWorker := exact.NewWorker(), estimated.NewWorker()
+			exactWorker, estimatedWorker := exact.Worker(0), estimated.NewWorker()
 			var truth, estimate Counts
 			for _, d := range readTree(t, name) {
 				counts, _, err := exactWorker.Count(t.Context(), d.path, d.text)
@@ -94,8 +94,8 @@ func TestRecordedAPICounts(t *testing.T) {
 	useVocab(t)
 	lines, err := exec.CommandContext(t.Context(), "xz", "-dc", testkit.Data(t, "tokens/recorded.jsonl.xz")).Output()
 	require.NoError(t, err)
-	oldWorker := newCounter(t, Options{Primary: ClaudeOld, Only: true}).NewWorker()
-	newWorker := newCounter(t, Options{Primary: ClaudeNew, Only: true}).NewWorker()
+	oldWorker := newCounter(t, Options{Primary: ClaudeOld, Only: true}).Worker(0)
+	newWorker := newCounter(t, Options{Primary: ClaudeNew, Only: true}).Worker(0)
 	records := 0
 	for decoder := json.NewDecoder(bytes.NewReader(lines)); ; records++ {
 		var r struct {
@@ -146,7 +146,7 @@ func BenchmarkTrees(b *testing.B) {
 		b.Run(run.name, func(b *testing.B) {
 			b.SetBytes(int64(size))
 			for b.Loop() {
-				worker := newCounter(b, run.options).NewWorker()
+				worker := newCounter(b, run.options).Worker(0)
 				for _, d := range documents {
 					_, _, _ = worker.Count(b.Context(), d.path, d.text) // only the API can fail
 				}
@@ -160,7 +160,7 @@ func BenchmarkStart(b *testing.B) {
 	for _, counting := range []string{"estimate", "auto"} {
 		b.Run(counting, func(b *testing.B) {
 			for b.Loop() {
-				newCounter(b, Options{Counting: counting}).NewWorker().CountLocal([]byte("hello"))
+				newCounter(b, Options{Counting: counting}).Worker(0).CountLocal([]byte("hello"))
 			}
 		})
 	}

@@ -39,7 +39,7 @@ func TestParseTokenizer(t *testing.T) {
 }
 
 func TestAwkwardInputs(t *testing.T) {
-	worker := newCounter(t, Options{Primary: O200K, Only: true}).NewWorker()
+	worker := newCounter(t, Options{Primary: O200K, Only: true}).Worker(0)
 	for text, want := range map[string]int{
 		"":                                   0,
 		"<|endoftext|>":                      7,
@@ -51,9 +51,17 @@ func TestAwkwardInputs(t *testing.T) {
 	}
 }
 
+func TestO200KSlicesARunOfMegabytesAndSaysSo(t *testing.T) {
+	const size = 4<<20 + 80
+	counter, err := New(t.Context(), Options{Primary: O200K, Only: true})
+	require.NoError(t, err)
+	count := counter.Worker(0).CountLocal([]byte(strings.Repeat("a", size)))[O200K]
+	assert.Equal(t, Count{Tokens: size / 8, Low: size/8 - 8, High: size/8 + 8}, count)
+}
+
 func TestCL100KSlicesLongRunsAndSaysSo(t *testing.T) {
 	counter := newCounter(t, Options{Primary: CL100K, Only: true})
-	worker := counter.NewWorker()
+	worker := counter.Worker(0)
 	for _, unit := range []string{"a", "xyz", "語", " ", " \n", "-=", "🚀"} {
 		short, long := strings.Repeat(unit, 4000/len(unit)), "See "+strings.Repeat(unit, 5500/len(unit))+"x <|endoftext|>"
 		assert.Equal(t, exactly(len(counter.cl100k().EncodeOrdinary(short))), worker.CountLocal([]byte(short))[CL100K])
@@ -67,7 +75,7 @@ func TestCL100KSlicesLongRunsAndSaysSo(t *testing.T) {
 func checkPrefixes(t *testing.T, counter *Counter) {
 	t.Helper()
 	atoms := strings.Split("word|word |It|'s|'|’s|NASA|é|\u0301|日本語|7| | |  |\n|\n|\t|\u00a0|/|.|>|\"|</doc>|<doc|---", "|")
-	random, worker := rand.New(rand.NewPCG(1, 2)), counter.NewWorker()
+	random, worker := rand.New(rand.NewPCG(1, 2)), counter.Worker(0)
 	randomText := func(atomsAtMost int) (text []byte) {
 		for range random.IntN(atomsAtMost + 1) {
 			text = append(text, atoms[random.IntN(len(atoms))]...)
@@ -152,7 +160,7 @@ func TestTheAPIIsAskedOnceForEachText(t *testing.T) {
 		t.Setenv("ANTHROPIC_API_KEY", key)
 		counter := newCounter(t, options)
 		defer func() { require.NoError(t, counter.Close()) }()
-		plains, wrappeds, err := counter.NewWorker().Count(t.Context(), path, []byte(text))
+		plains, wrappeds, err := counter.Worker(0).Count(t.Context(), path, []byte(text))
 		return plains[ClaudeOld], wrappeds[ClaudeOld], err
 	}
 

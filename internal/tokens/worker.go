@@ -32,9 +32,6 @@ type Worker struct {
 // call, so that its caches stay warm from one scan to the next.
 func (c *Counter) Worker(i int) *Worker { return &c.workers[i%len(c.workers)] }
 
-// NewWorker returns a Worker with empty caches. Its first count waits for the tables.
-func (c *Counter) NewWorker() *Worker { return &Worker{counter: c} }
-
 func (w *Worker) start() {
 	c := w.counter
 	w.started = true
@@ -190,7 +187,7 @@ func (w *Worker) round(parts ...tally) (counts Counts) {
 			counts[t] = counts[t].Add(exactly(part.claude[g]))
 		}
 	}
-	counts[O200K] = exactly(sum.O200K)
+	counts[O200K] = around(sum.O200K, sliceMargin*sum.Cuts)
 	margins := sum.Margins()
 	for i, t := range [...]Tokenizer{ClaudeOld, ClaudeNew, Gemini} {
 		if w.counter.wants(t) && (t == Gemini || w.claude == nil) {

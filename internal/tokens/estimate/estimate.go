@@ -16,7 +16,8 @@ type Costs [NumFeatures][3]int32
 
 // A Tally is the outcome of one pass over a text.
 type Tally struct {
-	O200K  int        // exact
+	O200K  int        // exact, if there are no Cuts
+	Cuts   int        // in pieces too long to encode whole
 	Tokens [3]float64 // estimated: old Claude, new Claude, Gemini
 	Doubt  float64    // how far off new Claude's may be, in tokens; the others in proportion
 }
@@ -24,6 +25,7 @@ type Tally struct {
 // Add adds the tally of more text to t.
 func (t *Tally) Add(more Tally) {
 	t.O200K += more.O200K
+	t.Cuts += more.Cuts
 	t.Doubt += more.Doubt
 	for i, tokens := range more.Tokens {
 		t.Tokens[i] += tokens
@@ -45,7 +47,9 @@ type Estimator struct {
 	scripts *chars.Table
 	batch   o200k.Batch
 	cache   *memo.Table[cached]
-	terms   []term
+
+	thousandths [3]int                // of a token: what the features of the present piece cost
+	amounts     *[NumFeatures]float64 // takes the features in place of that, for the fit
 }
 
 // A cached is the Tally of a short text in 16 bytes, so that a key's two slots share a line of the processor's cache.
@@ -107,39 +111,39 @@ func (e *Estimator) workForCache(text []byte) cached {
 func (e *Estimator) work(text []byte) (t Tally) {
 	for start := 0; start < len(text); {
 		end := e.encoder.PieceEnd(text, start)
-		tokens := e.encoder.Encode(text[start:end])
-		t.O200K += len(tokens)
-		if e.costs != nil {
-			e.addEstimates(&t, text[start:end], tokens)
+		for ; end-start > maxPieceBytes; start += maxPieceBytes {
+			t.Cuts++
+			e.addPiece(&t, text[start:start+maxPieceBytes])
 		}
+		e.addPiece(&t, text[start:end])
 		start = end
 	}
 	return t
 }
 
-func (e *Estimator) addEstimates(t *Tally, piece []byte, tokens []o200k.Rank) {
-	marginPercent := e.describe(piece, tokens)
-	var thousandths [3]int
-	for _, term := range e.terms {
-		cost := &e.costs[term.feature]
-		thousandths[0] += int(cost[0]) * term.amount
-		thousandths[1] += int(cost[1]) * term.amount
-		thousandths[2] += int(cost[2]) * term.amount
+// maxPieceBytes bounds the memory of a merge, which takes 28 times its piece. No prose comes near it.
+const maxPieceBytes = 4 << 20
+
+func (e *Estimator) addPiece(t *Tally, piece []byte) {
+	tokens := e.encoder.Encode(piece)
+	if t.O200K += len(tokens); e.costs == nil {
+		return
 	}
-	for i, n := range thousandths {
+	e.thousandths = [3]int{}
+	marginPercent := e.describe(piece, tokens)
+	for i, n := range e.thousandths {
 		t.Tokens[i] += float64(n) / 1000
 	}
-	t.Doubt += float64(thousandths[1]*marginPercent) / (1000 * 100)
+	t.Doubt += float64(e.thousandths[1]*marginPercent) / (1000 * 100)
 }
 
 // Features returns how much of each feature text has. It is for the fit.
 func (e *Estimator) Features(text []byte) (amounts [NumFeatures]float64) {
+	e.amounts = &amounts
+	defer func() { e.amounts = nil }()
 	for start := 0; start < len(text); {
 		end := e.encoder.PieceEnd(text, start)
 		e.describe(text[start:end], e.encoder.Encode(text[start:end]))
-		for _, term := range e.terms {
-			amounts[term.feature] += float64(term.amount)
-		}
 		start = end
 	}
 	return amounts

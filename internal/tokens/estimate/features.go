@@ -106,10 +106,17 @@ const (
 	longPieceMargin, longPieceBytes = 100, 256
 )
 
-// A term is an amount of one feature.
-type term struct{ feature, amount int }
-
-func (e *Estimator) add(feature, amount int) { e.terms = append(e.terms, term{feature, amount}) }
+// add notes that the piece has an amount of a feature.
+func (e *Estimator) add(feature, amount int) {
+	if e.amounts != nil {
+		e.amounts[feature] += float64(amount)
+		return
+	}
+	cost := &e.costs[feature]
+	e.thousandths[0] += int(cost[0]) * amount
+	e.thousandths[1] += int(cost[1]) * amount
+	e.thousandths[2] += int(cost[2]) * amount
+}
 
 func band(rank o200k.Rank) int { return min(bits.Len32(rank>>9), numBands-1) }
 
@@ -117,9 +124,8 @@ func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 
 func symbolIndex(b byte) int { return strings.IndexByte(symbols, b) + 1 }
 
-// describe lists the features of a piece in e.terms, and returns the doubt about them.
+// describe adds each feature of a piece, and returns the doubt about them.
 func (e *Estimator) describe(piece []byte, tokens []o200k.Rank) (marginPercent int) {
-	e.terms = e.terms[:0]
 	for _, b := range piece {
 		if b >= utf8.RuneSelf {
 			return e.describeForeign(piece, tokens)
