@@ -36,7 +36,7 @@ func openCalculator(tb testing.TB, fragment string) (t *tab, r *report.Report, b
 	return t, r, base
 }
 
-func nativeCase(tb testing.TB, r *report.Report, partition string, values report.Values) calc.Case {
+func nativeCase(tb testing.TB, r *report.Report, partition string, values format.Values) calc.Case {
 	tb.Helper()
 	c, err := r.Case(r.Partition(partition), values["model"])
 	require.NoError(tb, err)
@@ -111,13 +111,13 @@ func TestCalculatorFollowsItsInputs(test *testing.T) {
 
 	for text, plain := range map[string]string{"2,000": "2000", "3 000": "3000", "40k": "40000", "0": "0"} {
 		t.enter("queries_per_day", text)
-		t.requireFigures(nativeCase(t, r, "all", report.Values{"queries_per_day": plain}))
+		t.requireFigures(nativeCase(t, r, "all", format.Values{"queries_per_day": plain}))
 		assert.Equal(t, text, t.value("queries_per_day"), "the box stays as typed")
 	}
 	t.click("#cost-by-traffic summary")
 	t.click(`[value="office-hours"]`)
 	assert.Equal(t, 1, t.visible("#cost-by-traffic table"), "an open fold stays open")
-	values := report.Values{"queries_per_day": "200", "hours_per_day": "8", "days_per_week": "5"}
+	values := format.Values{"queries_per_day": "200", "hours_per_day": "8", "days_per_week": "5"}
 	t.requireFigures(nativeCase(t, r, "all", values))
 	assert.Equal(t, "8", t.value("hours_per_day"))
 	assert.NotEqual(t, before, drawn())
@@ -158,12 +158,12 @@ func TestWrongInputKeepsTheLastGoodResult(test *testing.T) {
 		assert.Contains(t, t.text("#queries_per_day-error"), want)
 		assert.Equal(t, 1, t.visible(`#queries_per_day[aria-invalid="true"]`))
 		assert.Equal(t, 1, t.visible(".outdated"))
-		t.requireFigures(nativeCase(t, r, "all", report.Values{"queries_per_day": "70"}))
+		t.requireFigures(nativeCase(t, r, "all", format.Values{"queries_per_day": "70"}))
 	}
 	t.enter("queries_per_day", "9")
 	assert.Empty(t, t.text("#queries_per_day-error"))
 	assert.Zero(t, t.visible(".outdated"))
-	t.requireFigures(nativeCase(t, r, "all", report.Values{"queries_per_day": "9"}))
+	t.requireFigures(nativeCase(t, r, "all", format.Values{"queries_per_day": "9"}))
 }
 
 func TestLinkRestoresTheView(test *testing.T) {
@@ -201,7 +201,7 @@ func TestLinkRestoresTheView(test *testing.T) {
 
 	evaluate[bool](t, `new Promise(done => { onhashchange = () => done(true); location.hash = "hours_per_day=3&partition=gone&from_a_later_release=1" })`)
 	assert.Contains(t, t.text("#partition-error"), `no partition "gone"`)
-	t.requireFigures(nativeCase(t, r, "all", report.Values{"hours_per_day": "3"}))
+	t.requireFigures(nativeCase(t, r, "all", format.Values{"hours_per_day": "3"}))
 	t.requireClean(base)
 }
 
@@ -241,7 +241,7 @@ func TestDownloadAndPrint(test *testing.T) {
 	}, time.Minute, 20*time.Millisecond)
 	rows, err := csv.NewReader(strings.NewReader(string(saved))).ReadAll()
 	require.NoError(t, err)
-	want, err := nativeCase(t, r, "all", report.Values{"queries_per_day": "50"}).Price()
+	want, err := nativeCase(t, r, "all", format.Values{"queries_per_day": "50"}).Price()
 	require.NoError(t, err)
 	assert.Equal(t, []string{calc.Uncached, "fits", format.Plain(*want.Strategy(calc.Uncached).USDPerMonth)}, rows[1][:3])
 

@@ -153,7 +153,7 @@ func TestHiddenFileNames(t *testing.T) {
 }
 
 func TestCutsFollowAVerdictThatDoesNotFit(t *testing.T) {
-	r := sitetest.Report(t, sitetest.Docs(t), func(s *analyze.Settings) { s.Scenario = report.Values{"headroom_tokens": "950k"} })
+	r := sitetest.Report(t, sitetest.Docs(t), func(s *analyze.Settings) { s.Scenario = format.Values{"headroom_tokens": "950k"} })
 	page := parsePages(t, sitetest.Render(t, r))["index.html"]
 	assert.Equal(t, "cuts", page.Find("section").First().AttrOr("id", ""))
 	assert.Contains(t, page.Find("#cuts tbody tr").First().Text(), "guides/")
@@ -177,8 +177,8 @@ func TestTeamPagesRunNothing(t *testing.T) {
 // The calculator rebuilds each case from less than the report holds.
 func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 	r := sitetest.Report(t, sitetest.Docs(t), func(s *analyze.Settings) {
-		s.Core, s.Scenario = []string{"guides/setup.md"}, report.Values{"input_price": "7"}
-		s.Overrides = map[string]report.Values{"dir:guides": {"queries_per_day": "12", "edits_per_day": "9"}, "dir:archive": {"model": "claude-haiku-4-5"}}
+		s.Core, s.Scenario = []string{"guides/setup.md"}, format.Values{"input_price": "7"}
+		s.Overrides = map[string]format.Values{"dir:guides": {"queries_per_day": "12", "edits_per_day": "9"}, "dir:archive": {"model": "claude-haiku-4-5"}}
 	})
 	calculator, err := panel.NewCalculator(templates.CalculatorData(r))
 	require.NoError(t, err)

@@ -79,22 +79,14 @@ func trafficShare(p *report.Partition) string {
 
 // CalculatorData is what the engine needs to price any partition of a report.
 func CalculatorData(r *report.Report) *panel.Data {
-	data := &panel.Data{Scenario: r.Scenario, Prices: r.Prices, Log: r.Log, Tokenizer: r.Tokenizer, Headline: r.Headline, Methods: map[string]string{}}
+	data := &panel.Data{Scenario: r.Scenario, Prices: r.Prices, Log: r.Log, Headline: r.Headline, Methods: map[string]string{}}
 	data.LimitsChosen = slices.ContainsFunc(panel.LimitKeys, func(key string) bool { return slices.Contains(r.Configured, key) })
 	for name := range r.Methods {
 		data.Methods[name] = countedBy(r, name)
 	}
 	for i := range r.Partitions {
 		p := &r.Partitions[i]
-		slim := panel.Partition{ID: p.ID, Label: label(p), Counts: map[string][3]int{}, Sizes: p.Sizes,
-			EditTokens: p.EditTokens, Images: p.Images, Values: p.Values, Edits: p.EditsPerDay}
-		for name, count := range p.Counts {
-			slim.Counts[name] = [3]int{count.Tokens, count.Low, count.High}
-		}
-		if r.Origin(p, "core_tokens") == report.Measured {
-			slim.CoreTokens = float64(p.CoreTokens)
-		}
-		data.Partitions = append(data.Partitions, slim)
+		data.Partitions = append(data.Partitions, panel.Partition{ID: p.ID, Label: label(p), Values: p.Values, Measurement: r.Measurement(p)})
 	}
 	return data
 }

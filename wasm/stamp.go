@@ -3,7 +3,7 @@
 package wasm
 
 // Version is a hash of the engine's sources. The engine refuses a page that names another.
-const Version = "6d464bb6a41d"
+const Version = "70aca111ff3c"
 
 // ContentHash is a hash of the engine and its runtime, for their file names.
-const ContentHash = "9a7cfd756e70"
+const ContentHash = "e7cca9dceaf2"

@@ -3,8 +3,8 @@ package analyze
 import (
 	"github.com/ctxcost/ctxcost/calc/catalog"
 	"github.com/ctxcost/ctxcost/internal/corpus"
+	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/partition"
-	"github.com/ctxcost/ctxcost/internal/report"
 )
 
 // Settings are all that a user can say about an analysis. The tags describe
@@ -23,8 +23,8 @@ type Settings struct {
 	Counting    string `json:"counting" choices:"auto,estimate,vocab,api" help:"How to count Claude's tokens. Only api sends text anywhere."`
 	SavedCounts string `json:"saved_counts" path:"inside" help:"The file that keeps counts from the API. Commit it."`
 
-	Scenario   report.Values            `json:"-"` // its keys stand at the top level
-	Overrides  map[string]report.Values `json:"overrides" help:"Scenario values for single partitions, by partition id."`
+	Scenario   format.Values            `json:"-"` // its keys stand at the top level
+	Overrides  map[string]format.Values `json:"overrides" help:"Scenario values for single partitions, by partition id."`
 	TrafficLog string                   `json:"traffic_log" path:"" help:"A file of request times, replayed in place of a traffic shape."`
 	Models     catalog.Overrides        `json:"models" help:"Your own models and negotiated prices, by model id."`
 	History    bool                     `json:"history" help:"Measure edits and growth from git."`
@@ -90,7 +90,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		Rules:    partition.Rules{FolderDepth: 3},
 		Counting: "auto", SavedCounts: "ctxcost-counts.jsonl",
-		Scenario: report.Values{}, History: true,
+		Scenario: format.Values{}, History: true,
 		Title: "Long context or retrieval?", MaxPages: 60,
 		Plan:   PlanSettings{RouterModel: "claude-haiku-5-5", MisrouteShare: 0.05, MaxPrefixes: 12},
 		Layout: LayoutSettings{File: "ctxcost-layout.json"},

@@ -15,7 +15,6 @@ import (
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
-	"github.com/ctxcost/ctxcost/internal/report"
 )
 
 // maxValues bounds what aliases can make of a small file.
@@ -93,7 +92,7 @@ func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) 
 		if name.Value == "corpus_tokens" {
 			return diag.Problem{Line: name.Line, Cause: "corpus_tokens is measured from the docs", Fix: "remove it"}
 		}
-		return d.scenarioValue(name, value, into.Interface().(report.Values), nil)
+		return d.scenarioValue(name, value, into.Interface().(format.Values), nil)
 	}
 	if into.Kind() == reflect.Map {
 		item := reflect.New(into.Type().Elem()).Elem()
@@ -119,7 +118,7 @@ func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) 
 }
 
 // scenarioValue keeps a value as text, once the engine has accepted it.
-func (d *decoder) scenarioValue(name, value *yaml.Node, into report.Values, otherKeys []string) error {
+func (d *decoder) scenarioValue(name, value *yaml.Node, into format.Values, otherKeys []string) error {
 	field, ok := calc.FieldByKey(name.Value)
 	if !ok {
 		for _, field := range calc.Fields() {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/format"
 )
 
 // A key is a tagged field of Config, or of a struct within it.
@@ -15,7 +15,7 @@ type key struct {
 }
 
 // valuesType marks the places where the scenario's keys stand.
-var valuesType = reflect.TypeFor[report.Values]()
+var valuesType = reflect.TypeFor[format.Values]()
 
 // keysOf lists a struct's keys, with those of embedded structs in their place.
 func keysOf(t reflect.Type) []key {

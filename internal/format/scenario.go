@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,19 @@ import (
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
 )
+
+// Values are scenario values by key, as the user typed them.
+type Values map[string]string
+
+// Apply sets the values in a scenario.
+func (v Values) Apply(s *calc.Scenario) error {
+	for _, key := range slices.Sorted(maps.Keys(v)) {
+		if err := SetField(s, key, v[key]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // SetField sets one value of a scenario from text, as typed in a flag, a config
 // file or a form. Choices may come in any letter case, a list is separated by

@@ -1,27 +1,10 @@
 package report
 
 import (
-	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/internal/format"
 )
-
-// Values are scenario values by key, as the user typed them.
-type Values map[string]string
-
-// Apply sets the values in a scenario.
-func (v Values) Apply(s *calc.Scenario) error {
-	for _, key := range slices.Sorted(maps.Keys(v)) {
-		if err := format.SetField(s, key, v[key]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // Case is the question that a partition puts to the engine: the scenario, what
 // was measured, and the partition's own values. Every price in a report comes
@@ -31,31 +14,20 @@ func (r *Report) Case(p *Partition, model string) (calc.Case, error) {
 	if err := p.Values.Apply(&c.Scenario); err != nil {
 		return c, err
 	}
-	if model != "" && model != c.Scenario.Model {
-		s := &c.Scenario // typed prices are those of the scenario's own model
-		s.Model, s.InputPrice, s.OutputPrice, s.ReadPrice, s.ShortWritePrice, s.LongWritePrice = model, nil, nil, nil, nil, nil
-	}
-	chosen, err := r.Prices.Model(c.Scenario.Model)
-	if err != nil {
-		return c, err
-	}
-	count, counted := p.Counts[chosen.Tokenizer]
-	if !counted {
-		return c, fmt.Errorf("%s needs a %s count, which is made only when it is the report's model", chosen.ID, chosen.Tokenizer)
-	}
-	scale := float64(count.Tokens) / float64(p.Tokens)
-	c.Corpus = calc.Corpus{Tokens: count.Tokens, TokensLow: count.Low, TokensHigh: count.High,
-		Sizes: p.Sizes, Images: p.Images, EditTokens: p.EditTokens * scale}
-	if scale != 1 {
-		c.Corpus.Sizes = p.Sizes.Scaled(scale)
+	return c.About(r.Measurement(p), model)
+}
+
+// Measurement is what the engine is told of a partition, here and in the browser.
+func (r *Report) Measurement(p *Partition) calc.Measurement {
+	m := calc.Measurement{Counts: map[string][3]int{}, Images: p.Images, EditsPerDay: p.EditsPerDay,
+		Tokens: p.Tokens, Sizes: p.Sizes, EditTokens: p.EditTokens}
+	for tokenizer, count := range p.Counts {
+		m.Counts[tokenizer] = [3]int{count.Tokens, count.Low, count.High}
 	}
 	if r.Origin(p, "core_tokens") == Measured {
-		c.Scenario.CoreTokens = math.Round(float64(p.CoreTokens) * scale)
+		m.CoreTokens = float64(p.CoreTokens)
 	}
-	if p.EditsPerDay != nil {
-		c.Scenario.EditsPerDay = *p.EditsPerDay
-	}
-	return c, nil
+	return m
 }
 
 // Origin says where a scenario value of a partition comes from.

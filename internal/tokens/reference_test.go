@@ -68,7 +68,7 @@ func TestRealTrees(t *testing.T) {
 				options.Primary = CL100K
 			}
 			exact := newCounter(t, options)
-			exactWorker, estimatedWorker := exact.Worker(0), estimated.NewWorker()
+			exactWorker, estimatedWorker := exact.Worker(0), estimated.Worker(0)
 			var truth, estimate Counts
 			for _, d := range readTree(t, name) {
 				counts, _, err := exactWorker.Count(t.Context(), d.path, d.text)

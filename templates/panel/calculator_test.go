@@ -24,8 +24,9 @@ func newCalculator(tb testing.TB) *Calculator {
 	for _, model := range prices.Models {
 		counts[model.Tokenizer] = [3]int{400_000, 380_000, 420_000}
 	}
-	c, err := NewCalculator(&Data{Scenario: calc.DefaultScenario(), Prices: prices, Tokenizer: "claude-new", Headline: "all",
-		Partitions: []Partition{{ID: "all", Label: "=SUM(A1)", Counts: counts, Sizes: calc.Histogram{{2000, 200}}}}})
+	measured := calc.Measurement{Counts: counts, Tokens: 400_000, Sizes: calc.Histogram{{2000, 200}}}
+	c, err := NewCalculator(&Data{Scenario: calc.DefaultScenario(), Prices: prices, Headline: "all",
+		Partitions: []Partition{{ID: "all", Label: "=SUM(A1)", Measurement: measured}}})
 	require.NoError(tb, err)
 	return c
 }

@@ -1,0 +1,46 @@
+package calc
+
+import "math"
+
+// A Measurement is what was found of a set of documents, for any model that may be asked about them.
+type Measurement struct {
+	Counts      map[string][3]int `json:"counts"` // tokens, and the low and high end of their range, by Model.Tokenizer
+	Images      int               `json:"images,omitempty"`
+	EditsPerDay *float64          `json:"edits,omitempty"` // nil keeps the scenario's
+
+	// The rest were counted on one tokenizer, which gave Tokens, and scale to the others.
+	Tokens     int       `json:"tokens"`
+	Sizes      Histogram `json:"sizes"`
+	EditTokens float64   `json:"edit_tokens,omitempty"`
+	CoreTokens float64   `json:"core_tokens,omitempty"` // 0 keeps the scenario's
+}
+
+// About returns the case for measured documents, on its model's own count. A model
+// id other than "" replaces the scenario's, and with it any prices typed for that one.
+func (c Case) About(m Measurement, modelID string) (Case, error) {
+	s := &c.Scenario
+	if modelID != "" && modelID != s.Model {
+		s.Model = modelID
+		s.InputPrice, s.OutputPrice, s.ReadPrice, s.ShortWritePrice, s.LongWritePrice = nil, nil, nil, nil, nil
+	}
+	model, err := c.Prices.Model(s.Model)
+	if err != nil {
+		return c, err
+	}
+	count, counted := m.Counts[model.Tokenizer]
+	if !counted {
+		return c, &FieldError{Key: "model", Got: model.ID, Want: "a model whose tokenizer was counted"}
+	}
+	scale := float64(count[0]) / float64(max(m.Tokens, 1))
+	c.Corpus = Corpus{Tokens: count[0], TokensLow: count[1], TokensHigh: count[2], Sizes: m.Sizes, Images: m.Images, EditTokens: m.EditTokens * scale}
+	if scale != 1 {
+		c.Corpus.Sizes = m.Sizes.Scaled(scale)
+	}
+	if m.CoreTokens > 0 {
+		s.CoreTokens = math.Round(m.CoreTokens * scale)
+	}
+	if m.EditsPerDay != nil {
+		s.EditsPerDay = *m.EditsPerDay
+	}
+	return c, nil
+}
