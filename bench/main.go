@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -103,15 +102,22 @@ func (w workspace) run(words ...string) sample {
 	return sample{elapsed.Seconds(), must(strconv.ParseFloat(report[len(report)-1], 64)) / 1024}
 }
 
-// median runs a command several times, each without the site of the run before.
-func (w workspace) median(runs int, words ...string) sample {
-	samples := make([]sample, runs)
-	peak := 0.0
-	for i := range samples {
-		check(os.RemoveAll(w.path("site")))
-		samples[i] = w.run(words...)
-		peak = max(peak, samples[i].peakMiB)
+// medians runs the commands in turn, several times over, so that a slow spell of
+// the machine falls on all alike. Each gets its median time and its highest peak.
+func (w workspace) medians(rounds int, commands ...[]string) []sample {
+	seconds := make([][]float64, len(commands))
+	results := make([]sample, len(commands))
+	for range rounds {
+		for i, command := range commands {
+			check(os.RemoveAll(w.path("site")))
+			s := w.run(command...)
+			seconds[i] = append(seconds[i], s.seconds)
+			results[i].peakMiB = max(results[i].peakMiB, s.peakMiB)
+		}
 	}
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
-	return sample{samples[runs/2].seconds, peak}
+	for i := range results {
+		slices.Sort(seconds[i])
+		results[i].seconds = seconds[i][rounds/2]
+	}
+	return results
 }

@@ -45,9 +45,10 @@ func countWithTiktokenGo(dir string) int64 {
 	return total.Load()
 }
 
+// Processes are the quickest way to run it on two cores: with threads, it waits for the interpreter's lock.
 const countWithTiktoken = `
 import pathlib, sys, tiktoken
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import get_context
 
 encoding = tiktoken.get_encoding("o200k_base")
 paths = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.suffix.lower() in (".md", ".mdx", ".markdown", ".txt") and p.is_file()]
@@ -55,8 +56,8 @@ paths = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.suffix.lower() in 
 def count(path):
     return len(encoding.encode_ordinary(path.read_bytes().decode("utf-8-sig").replace("\r\n", "\n")))
 
-with ThreadPoolExecutor(int(sys.argv[2])) as pool:
-    print(sum(pool.map(count, paths)))
+with get_context("fork").Pool(int(sys.argv[2])) as pool:
+    print(sum(pool.map(count, paths, chunksize=64)))
 `
 
 // tiktokenCommand counts with OpenAI's library. Its cache is filled beforehand, so that it downloads nothing.

@@ -50,13 +50,9 @@ func scale(w workspace) bool {
 		project := w
 		project.dir = w.path(fmt.Sprint(files))
 		project.generate(files, paragraphs)
-		runs := 3
-		if files == 100_000 {
-			runs = 1
-		}
 		results.Header = append(results.Header, fmt.Sprintf("%s, %s", format.Plural(files, "file"), format.Bytes(files*fileBytes)))
 		for i, command := range commands {
-			s := project.median(runs, append([]string{w.ctxcost}, command...)...)
+			s := project.medians(3, append([]string{w.ctxcost}, command...))[0]
 			cell := table.Number(s.seconds, fmt.Sprintf("%s s, %.0f MiB", format.Significant(s.seconds, 2), s.peakMiB))
 			results.Rows[i] = append(results.Rows[i], cell)
 			log.Println(files, command[0], cell.Text)

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,11 +27,11 @@ type scorecard struct {
 }
 
 func (s *scorecard) atLeast(name string, got, target float64, unit string) {
-	s.add(name, got, "≥", target, unit, got >= target)
+	s.add(name, got, "at least", target, unit, got >= target)
 }
 
 func (s *scorecard) under(name string, got, target float64, unit string) {
-	s.add(name, got, "<", target, unit, got < target)
+	s.add(name, got, "under", target, unit, got < target)
 }
 
 func (s *scorecard) add(name string, got float64, relation string, target float64, unit string, met bool) {
@@ -49,7 +51,11 @@ func targets(w workspace) (allMet bool) {
 	card.under("one scenario, all strategies and break-evens", engine("Explain", "ns/op")/1e6, 1, " ms")
 	reading := goBenchmarks("./internal/format", "ReadMillionTimestamps")("ReadMillionTimestamps/csv", "ns/op")
 	card.under("a million request times, read and replayed", (reading+engine("ReplayMillion", "ns/op"))/1e9, 1, " s")
-	card.under("calculator, input to repaint", goBenchmarks("./browsertest", "Repaint", "-benchtime=200x")("Repaint", "ms/median"), 16, " ms")
+	browser := goBenchmarks("./browsertest", "Repaint", "-benchtime=200x")
+	for _, tags := range []string{"50", "500", "5000"} {
+		card.under("calculator with "+tags+" tags, input to repaint", browser("Repaint/tags="+tags, "ms/median"), 16, " ms")
+		log.Printf("calculator with %s tags is ready in %.0f ms", tags, browser("Repaint/tags="+tags, "ms/start"))
+	}
 	history := goBenchmarks("./cmd/ctxcost", "History|Diff")
 	card.under("build with history ÷ without", history("History", "ratio"), 2, "×")
 	card.under("diff of one file ÷ build", history("Diff", "ratio"), 1, "×")
@@ -59,34 +65,56 @@ func targets(w workspace) (allMet bool) {
 	return !card.missed
 }
 
-func (w workspace) timed(name string, runs int, words ...string) sample {
-	s := w.median(runs, words...)
-	log.Printf("%-32s %7.3f s %6.0f MiB", name, s.seconds, s.peakMiB)
-	return s
+// timed measures named commands side by side, and prints their times.
+func (w workspace) timed(rounds int, commands map[string][]string) map[string]sample {
+	names := slices.Sorted(maps.Keys(commands))
+	var inOrder [][]string
+	for _, name := range names {
+		inOrder = append(inOrder, commands[name])
+	}
+	samples := map[string]sample{}
+	for i, s := range w.medians(rounds, inOrder...) {
+		samples[names[i]] = s
+		log.Printf("%-20s %7.3f s %6.0f MiB", names[i], s.seconds, s.peakMiB)
+	}
+	return samples
 }
 
 func (w workspace) scanTargets(card *scorecard) {
-	scan := []string{w.ctxcost, "scan", "trees", "--drafts"}
-	ours := w.timed("scan, o200k", 7, append(scan, "--tokenizer", "o200k")...)
-	w.timed("the same as JSON, with digests", 7, append(scan, "--tokenizer", "o200k", "--format", "json")...)
+	scan := func(flags ...string) []string {
+		return append([]string{w.ctxcost, "scan", "trees", "--drafts"}, flags...)
+	}
+	commands := map[string][]string{
+		"scan":             scan("--tokenizer", "o200k"),
+		"scan as JSON":     scan("--tokenizer", "o200k", "--format", "json"),
+		"scan, vocabulary": w.withVocabulary(scan("--counting", "vocab")...),
+		"tiktoken-go":      {must(os.Executable()), "tiktoken-go", "trees"},
+		"tiktoken":         w.tiktokenCommand("trees"),
+	}
+	w.requireEqualCounts(commands["scan as JSON"], commands["tiktoken-go"], commands["tiktoken"])
+	took := w.timed(5, commands)
+	card.atLeast("scan, against tiktoken-go", took["tiktoken-go"].seconds/took["scan"].seconds, 12, "×")
+	card.atLeast("scan, against tiktoken", took["tiktoken"].seconds/took["scan"].seconds, 8, "×")
+	card.under("scan, Claude's vocabulary ÷ o200k", took["scan, vocabulary"].seconds/took["scan"].seconds, 2, "×")
+}
+
+// requireEqualCounts makes sure that the peers do the same job.
+func (w workspace) requireEqualCounts(scan []string, peers ...[]string) {
+	output := func(command []string) []byte {
+		w.run(command...)
+		return must(os.ReadFile(w.path("stdout")))
+	}
 	var result report.Scan
-	check(json.Unmarshal(must(os.ReadFile(w.path("stdout"))), &result))
+	check(json.Unmarshal(output(scan), &result))
 	total := 0
 	for _, file := range result.Files {
 		total += file.Tokens
 	}
-	peer := func(name string, target float64, command ...string) {
-		theirs := w.timed(name, 3, command...)
-		if counted := strings.TrimSpace(string(must(os.ReadFile(w.path("stdout"))))); counted != strconv.Itoa(total) {
-			log.Panicf("%s counted %s tokens, and ctxcost %d", name, counted, total)
+	for _, peer := range peers {
+		if counted := strings.TrimSpace(string(output(peer))); counted != strconv.Itoa(total) {
+			log.Panicf("%s counted %s tokens, and ctxcost %d", peer, counted, total)
 		}
-		card.atLeast("scan, o200k, against "+name, theirs.seconds/ours.seconds, target, "×")
 	}
-	peer("tiktoken-go", 12, must(os.Executable()), "tiktoken-go", "trees")
-	peer("tiktoken", 8, w.tiktokenCommand("trees")...)
-
-	vocabulary := w.timed("scan, Claude vocabulary", 7, append(w.withVocabulary(scan...), "--counting", "vocab")...)
-	card.under("scan, Claude vocabulary ÷ o200k", vocabulary.seconds/ours.seconds, 2, "×")
 }
 
 func (w workspace) withVocabulary(command ...string) []string {
@@ -94,14 +122,16 @@ func (w workspace) withVocabulary(command ...string) []string {
 }
 
 func (w workspace) buildTargets(card *scorecard) {
-	repomix := w.timed("repomix", 3, "REPOMIX_TOKEN_CACHE=0", "repomix", "trees", "--token-count-tree", "--output", "packed.xml")
-	build := w.timed("build", 7, w.ctxcost, "build", "trees", "-o", "site")
-	card.atLeast("build, against repomix", repomix.seconds/build.seconds, 10, "×")
-	card.under("build, peak memory", build.peakMiB, 128, " MiB")
-	w.timed("build, Claude vocabulary", 7, w.withVocabulary(w.ctxcost, "build", "trees", "-o", "site")...)
-
 	check(os.CopyFS(w.path("handbook"), os.DirFS("examples/handbook")))
-	card.under("build of ten files", 1000*w.timed("build of ten files", 15, w.ctxcost, "build", "handbook", "-o", "site").seconds, 150, " ms")
+	took := w.timed(5, map[string][]string{
+		"build":              {w.ctxcost, "build", "trees", "-o", "site"},
+		"build, vocabulary":  w.withVocabulary(w.ctxcost, "build", "trees", "-o", "site"),
+		"build of ten files": {w.ctxcost, "build", "handbook", "-o", "site"},
+		"repomix":            {"REPOMIX_TOKEN_CACHE=0", "repomix", "trees", "--token-count-tree", "--output", "packed.xml"},
+	})
+	card.atLeast("build, against repomix", took["repomix"].seconds/took["build"].seconds, 10, "×")
+	card.under("build, peak memory", took["build"].peakMiB, 128, " MiB")
+	card.under("build of ten files", 1000*took["build of ten files"].seconds, 150, " ms")
 }
 
 // goBenchmarks runs a package's benchmarks, and returns a look-up of their figures by name and unit.

@@ -256,7 +256,19 @@ func TestDownloadAndPrint(test *testing.T) {
 // BenchmarkRepaint reports the median time from moving a slider until the page is
 // painted again. What is in the window is redrawn, the first chart included; the rest waits for a pause.
 func BenchmarkRepaint(b *testing.B) {
-	t, _, _ := openCalculator(b, "")
+	for _, tags := range []int{50, 500, 5000} {
+		b.Run(fmt.Sprintf("tags=%d", tags), func(b *testing.B) {
+			t, base := newTab(b), serve(b, bare("/", sitetest.Render(b, sitetest.ManyTags(b, tags))))+"/"
+			t.open(base + calculator)
+			readyMilliseconds := evaluate[float64](t, `performance.now()`)
+			b.ReportMetric(medianRepaint(b, t), "ms/median")
+			b.ReportMetric(readyMilliseconds, "ms/start")
+		})
+	}
+}
+
+func medianRepaint(b *testing.B, t *tab) (milliseconds float64) {
+	b.Helper()
 	// The driver follows every change of the document, which no reader's browser does.
 	call(t, css.Disable, cdp.Empty{})
 	call(t, dom.Disable, cdp.Empty{})
@@ -274,5 +286,5 @@ func BenchmarkRepaint(b *testing.B) {
 		}))`, inputs[i%len(inputs)], 1+i*7%29))
 	}
 	slices.Sort(times)
-	b.ReportMetric(times[len(times)/2], "ms/median")
+	return times[len(times)/2]
 }

@@ -70,7 +70,7 @@ func (e *engine) rateFactor() Factor {
 func (e *engine) freshnessFactor() Factor {
 	f := Factor{ID: "freshness", From: "measured", Favours: LongContext, Why: "The documents change less than once a day."}
 	if e.corpus.Tokens == 0 || e.EditsPerDay == 0 {
-		f.From = "scenario"
+		f.From, f.Why = "scenario", "The documents are taken to change less than once a day."
 	}
 	if e.EditsPerDay >= 1 {
 		f.Favours, f.Why = Retrieval, "The documents change daily, and each edit rewrites the whole cache."

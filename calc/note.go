@@ -78,12 +78,12 @@ func (e *engine) noteLimits(n *notes, c Cost) {
 		side = "With the docs in the prompt"
 	}
 	n.warn(t.PeakPerMinute > t.MaxPerMinute, "rate-limit",
-		"%s, the busiest minute would pass the limit on %s: %.1f queries against %.1f allowed.",
+		"%s, the busiest minute would exceed the limit on %s: %.1f queries against %.1f allowed.",
 		side, t.LimitedBy, t.PeakPerMinute, t.MaxPerMinute)
 	n.warn(t.WriteMinutes > 1, "write-over-limit",
 		"%s, one cold request is more than a whole minute's input limit, and may be refused.", side)
 	n.warn(t.OverSpendCap, "spend-cap",
-		"%s, the bill would pass the spend cap of $%.0f a month on the %q rate tier. Set rate_tier if yours is higher.",
+		"%s, the bill would exceed the spend cap of $%.0f a month on the %q rate tier. Set rate_tier if yours is higher.",
 		side, t.SpendCapUSD, e.RateTier)
 }
 

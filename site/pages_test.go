@@ -22,7 +22,6 @@ import (
 	"github.com/ctxcost/ctxcost/internal/analyze"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/report"
-	"github.com/ctxcost/ctxcost/internal/testkit"
 	"github.com/ctxcost/ctxcost/site"
 	"github.com/ctxcost/ctxcost/site/sitetest"
 	"github.com/ctxcost/ctxcost/templates"
@@ -205,22 +204,8 @@ func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 	}
 }
 
-// manyTags is a report whose headline is followed by that many tags.
-func manyTags(tb testing.TB, count int) *report.Report {
-	tb.Helper()
-	files := map[string]string{}
-	for file := range count / 50 {
-		var tags []string
-		for tag := range 100 {
-			tags = append(tags, fmt.Sprintf("subject-%d", (file*50+tag)%count))
-		}
-		files[fmt.Sprintf("part-%d/page.md", file)] = "---\ntags: [" + strings.Join(tags, ", ") + "]\n---\n" + strings.Repeat("Some words. ", 40*file)
-	}
-	return sitetest.Report(tb, testkit.Write(tb, tb.TempDir(), files), func(s *analyze.Settings) { s.MaxPages = analyze.DefaultSettings().MaxPages })
-}
-
 func TestManyTagsKeepPagesSmall(t *testing.T) {
-	files := sitetest.Render(t, manyTags(t, 5000))
+	files := sitetest.Render(t, sitetest.ManyTags(t, 5000))
 	var overview bytes.Buffer
 	zip := gzip.NewWriter(&overview)
 	siteBytes, listed := 0, 0
@@ -241,7 +226,7 @@ func TestManyTagsKeepPagesSmall(t *testing.T) {
 
 func BenchmarkRender(b *testing.B) {
 	for _, tags := range []int{50, 3000} {
-		r := manyTags(b, tags)
+		r := sitetest.ManyTags(b, tags)
 		b.Run(fmt.Sprint(tags, "-tags"), func(b *testing.B) {
 			for b.Loop() {
 				files, err := site.Files(r)

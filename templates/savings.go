@@ -67,7 +67,7 @@ func tokenTable(title string, files []report.FileTokens) panel.Table {
 }
 
 func (p savingsPage) duplicateTable() panel.Table {
-	t := panel.Table{Title: "Duplicates", Header: []string{"File to keep, and its copies", "Copies", "Least alike", "Tokens", "A month"}}
+	t := panel.Table{Title: "Duplicates", Header: []string{"File to keep, and its copies", "Copies", "Least alike", "Tokens", "Saves a month"}}
 	for _, group := range firstListed(p.Duplicates) {
 		similarity, copies := 1.0, group.Copies[0].Path
 		for _, file := range group.Copies {
@@ -77,8 +77,8 @@ func (p savingsPage) duplicateTable() panel.Table {
 			copies += " and " + format.Int(more) + " more"
 		}
 		waste := panel.USD(&group.USDPerMonth, 2)
-		if group.USDPerMonth == 0 {
-			waste = panel.NoValue // removing them would not lower the bill
+		if group.USDPerMonth == 0 && group.PromptUSDPerMonth > 0 {
+			waste = waste.With(format.USD(group.PromptUSDPerMonth) + " if in the prompt")
 		}
 		t.Add(panel.Text(fileName(group.Keep)).With(copies), panel.Count(len(group.Copies)),
 			panel.Share(similarity), panel.Count(group.Tokens), waste)

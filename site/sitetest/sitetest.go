@@ -14,6 +14,7 @@ import (
 	"github.com/ctxcost/ctxcost/internal/git/gittest"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/table"
+	"github.com/ctxcost/ctxcost/internal/testkit"
 	"github.com/ctxcost/ctxcost/site"
 )
 
@@ -86,6 +87,20 @@ func Full(tb testing.TB) *report.Report {
 	r.Checks = []report.Check{{ID: "audit", Title: "Audit", Summary: "The bill is high.", Tables: []table.Table{totals}, Notes: []string{"A note."},
 		Config: "queries_per_day: 5", Findings: []report.Finding{{Rule: "expired", Fails: true, Cause: "entries expire", Fix: "keep them warm"}}}}
 	return r
+}
+
+// ManyTags is a report whose headline is followed by that many tags.
+func ManyTags(tb testing.TB, count int) *report.Report {
+	tb.Helper()
+	files := map[string]string{}
+	for file := range count / 50 {
+		var tags []string
+		for tag := range 100 {
+			tags = append(tags, fmt.Sprintf("subject-%d", (file*50+tag)%count))
+		}
+		files[fmt.Sprintf("part-%d/page.md", file)] = "---\ntags: [" + strings.Join(tags, ", ") + "]\n---\n" + strings.Repeat("Some words. ", 40*file)
+	}
+	return Report(tb, testkit.Write(tb, tb.TempDir(), files), func(s *analyze.Settings) { s.MaxPages = analyze.DefaultSettings().MaxPages })
 }
 
 // Render returns every file of a report's site, by path.

@@ -150,7 +150,7 @@ func TestOnlyAChosenTierWarnsOnTheFirstScreen(t *testing.T) {
 	assert.NotContains(t, c.Send("link", "queries_per_day=2000").HTML["summary"], "spend cap")
 	risks, err := render(c.shown.risks())
 	require.NoError(t, err)
-	assert.Contains(t, risks, "would pass the spend cap")
+	assert.Contains(t, risks, "would exceed the spend cap")
 
 	summary := c.Send("rate_tier", "start").HTML["summary"]
 	assert.Equal(t, 1, strings.Count(summary, "spend cap"))

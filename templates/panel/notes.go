@@ -32,25 +32,25 @@ func (v *View) warnings() []string {
 	if v.Strategy(calc.Uncached).Fit == calc.Tight {
 		texts = slices.Insert(texts, 0, v.tightFit())
 	}
-	if passed := v.limitsPassed(); v.LimitsChosen && len(passed) > 0 {
-		texts = append(texts, Capital(format.StrategyPhrase(v.Verdict.Strategy))+" would pass your account’s "+strings.Join(passed, " and its ")+".")
+	if exceeded := v.limitsExceeded(); v.LimitsChosen && len(exceeded) > 0 {
+		texts = append(texts, Capital(format.StrategyPhrase(v.Verdict.Strategy))+" would exceed your account’s "+strings.Join(exceeded, " and its ")+".")
 	}
 	return texts
 }
 
-// limitsPassed names the limits that the verdict's own choice would pass.
-func (v *View) limitsPassed() (passed []string) {
+// limitsExceeded names the limits that the verdict's own choice would exceed.
+func (v *View) limitsExceeded() (exceeded []string) {
 	limits := v.Strategy(v.Verdict.Strategy).Throughput
 	if limits == nil {
 		return nil
 	}
 	if limits.OverSpendCap {
-		passed = append(passed, "spend cap of "+format.USD(limits.SpendCapUSD)+" a month")
+		exceeded = append(exceeded, "spend cap of "+format.USD(limits.SpendCapUSD)+" a month")
 	}
 	if limits.PeakPerMinute > limits.MaxPerMinute || limits.WriteMinutes > 1 {
-		passed = append(passed, "rate limit")
+		exceeded = append(exceeded, "rate limit")
 	}
-	return passed
+	return exceeded
 }
 
 func (v *View) tightFit() string {

@@ -113,7 +113,7 @@ func (v *View) throughputTable() Table {
 			spendCap = USD(&limits.SpendCapUSD, 0)
 		}
 		if limits.OverSpendCap {
-			spendCap.Ink, spendCap.Note = "over", "passed"
+			spendCap.Ink, spendCap.Note = "over", "exceeded"
 		}
 		t.Add(Text(format.StrategyName(cost.ID)), peak, Number(limits.MaxPerMinute, format.Number(limits.MaxPerMinute)).With("by "+limits.LimitedBy),
 			Share(limits.WriteMinutes), spendCap)
