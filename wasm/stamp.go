@@ -3,7 +3,7 @@
 package wasm
 
 // Version is a hash of the engine's sources. The engine refuses a page that names another.
-const Version = "70aca111ff3c"
+const Version = "fb4b9130a361"
 
 // ContentHash is a hash of the engine and its runtime, for their file names.
-const ContentHash = "e7cca9dceaf2"
+const ContentHash = "bd0211f82e13"
