@@ -177,7 +177,7 @@ func TestTeamPagesRunNothing(t *testing.T) {
 func TestCalculatorAsksTheReportsQuestion(t *testing.T) {
 	r := sitetest.Report(t, sitetest.Docs(t), func(s *analyze.Settings) {
 		s.Core, s.Scenario = []string{"guides/setup.md"}, format.Values{"input_price": "7"}
-		s.Overrides = map[string]format.Values{"dir:guides": {"queries_per_day": "12", "edits_per_day": "9"}, "dir:archive": {"model": "claude-haiku-4-5"}}
+		s.Overrides = map[string]format.Values{"dir:guides": {"queries_per_day": "12", "edits_per_day": "9"}, "dir:archive": {"top_k": "3"}}
 	})
 	calculator, err := panel.NewCalculator(templates.CalculatorData(r))
 	require.NoError(t, err)

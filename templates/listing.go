@@ -131,11 +131,11 @@ func pricedStrategies(partitions []*report.Partition, listed []string) (ids []st
 }
 
 func (f frame) windowShare(p *report.Partition) panel.Cell {
-	model, err := f.Report.Prices.Model(cmp.Or(p.Values["model"], f.Report.Scenario.Model))
+	model, err := f.Report.Prices.Model(f.Report.Scenario.Model)
 	if err != nil {
 		return panel.NoValue
 	}
-	return panel.Share(float64(p.Counts[model.Tokenizer].Tokens) / float64(model.InputLimit()))
+	return panel.Share(float64(p.Tokens) / float64(model.InputLimit()))
 }
 
 // breakEvenCell is the largest size at which the two sides trade places.

@@ -3,7 +3,7 @@
 package wasm
 
 // Version is a hash of the engine's sources. The engine refuses a page that names another.
-const Version = "fb4b9130a361"
+const Version = "c97ec22e884f"
 
 // ContentHash is a hash of the engine and its runtime, for their file names.
-const ContentHash = "bd0211f82e13"
+const ContentHash = "428bc457e4c5"

@@ -55,7 +55,7 @@ func (s Settings) RunAudit(stdin io.Reader) (*audit.Result, []diag.Problem, erro
 		return nil, nil, err
 	}
 	var log audit.Log
-	if err := readEach(s.Audit.Logs, stdin, log.Read); err != nil {
+	if err := readEach(s.Audit.Logs, stdin, once(log.Read)); err != nil {
 		return nil, log.Warnings, err
 	}
 	stated := slices.Collect(maps.Keys(s.Scenario))
@@ -113,6 +113,19 @@ func evalInput(name string) *eval.Input {
 }
 
 type textReader func(name string, text io.Reader) error
+
+// once passes over a file that is named again, as by itself and by its folder. Calls with no id would count twice.
+func once(read textReader) textReader {
+	seen := map[string]bool{}
+	return func(name string, text io.Reader) error {
+		resolved, err := resolve(name)
+		if err == nil && seen[resolved] {
+			return nil
+		}
+		seen[resolved] = true
+		return read(name, text)
+	}
+}
 
 // readEach reads files, the JSON and CSV files below folders in order of name, and stdin for "-".
 func readEach(names []string, stdin io.Reader, read textReader) error {

@@ -94,6 +94,20 @@ func (b *baseline) withLayout(layout *report.Layout) (report.Saving, error) {
 	return b.saving(after, saved), nil
 }
 
+// warnIfOutgrown notices a layout whose files have mostly gone or moved, so that it no longer shields much.
+func (p *Project) warnIfOutgrown(layout pack.Layout, files []pack.File) {
+	present := map[string]bool{}
+	for _, file := range files {
+		present[file.Path] = true
+	}
+	named := slices.Concat(layout.Stable...)
+	total := len(named)
+	if gone := len(slices.DeleteFunc(named, func(path string) bool { return present[path] })); 2*gone > total {
+		p.warn(diag.Problem{File: p.Layout.File, Cause: fmt.Sprintf("%d of the %d files in the layout are not among the documents", gone, total),
+			Fix: "name the same folders as when it was saved, or run ctxcost layout --replace"})
+	}
+}
+
 // SaveLayout chooses a partition's layout from all its history and saves it.
 // One that is saved already stays unless it is to be replaced.
 func (p *Project) SaveLayout(ctx context.Context, id string, replace bool) (*report.SavedLayout, error) {
@@ -123,6 +137,7 @@ func (p *Project) SaveLayout(ctx context.Context, id string, replace bool) (*rep
 			return nil, err
 		}
 	}
+	p.warnIfOutgrown(saved[part.ID], files)
 	result.Through = saved[part.ID].Through.Format(time.DateOnly)
 	for _, segment := range saved[part.ID].Replay(files, edits, limits) {
 		result.Segments = append(result.Segments, report.SegmentSize{Files: segment.Files, Tokens: segment.Tokens})

@@ -120,8 +120,9 @@ func (p *Project) gather(ctx context.Context, o PackOptions) (*packing, error) {
 			return nil, err
 		}
 	}
-	reader := s.NewReader()
-	k.prefix = pack.Prefix{Segments: layout.Arrange(p.packFiles(s, docs), p.layoutLimits(k.model)), Text: func(name string) ([]byte, error) {
+	files, reader := p.packFiles(s, docs), s.NewReader()
+	p.warnIfOutgrown(layout, files)
+	k.prefix = pack.Prefix{Segments: layout.Arrange(files, p.layoutLimits(k.model)), Text: func(name string) ([]byte, error) {
 		i := sort.Search(len(s.Documents), func(i int) bool { return s.Documents[i].Path >= name })
 		text, err := reader.Text(&s.Documents[i])
 		return text, cmp.Or(err, ctx.Err())

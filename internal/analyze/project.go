@@ -85,7 +85,12 @@ func (s Settings) Case() (c calc.Case, err error) {
 	_, trafficStated := s.Scenario["traffic"]
 	switch logged := c.Scenario.Traffic == calc.TrafficLog; {
 	case s.TrafficLog != "" && (logged || !trafficStated):
-		return c, useLog(&c, s.TrafficLog)
+		if err := useLog(&c, s.TrafficLog); err != nil {
+			return c, err
+		}
+		if rate, stated := s.Scenario["queries_per_day"]; stated { // the log then gives only the shape
+			return c, format.SetField(&c.Scenario, "queries_per_day", rate)
+		}
 	case logged:
 		return c, diag.Problem{Cause: "traffic is log, but no file of request times is named", Fix: "set traffic_log, or pass --traffic-log FILE"}
 	}

@@ -55,7 +55,7 @@ type PlanSettings struct {
 	Shares        map[string]float64 `json:"shares" max:"1" help:"Each part's share of the queries, by partition id. The rest is divided by size."`
 	RouterModel   string             `json:"router_model" help:"The model that picks a part for each query."`
 	MisrouteShare float64            `json:"misroute_share" max:"1" help:"The share of queries that go to the wrong part first."`
-	MaxPrefixes   int                `json:"max_prefixes" min:"1" max:"64" help:"The most parts that a plan may have."`
+	MaxPrefixes   int                `json:"max_prefixes" min:"1" max:"64" help:"The most prompts that a plan may have, beside what stays on retrieval."`
 }
 
 // LayoutSettings shape the cache layout.

@@ -35,6 +35,11 @@ func (p *Project) Survey(ctx context.Context, sketches bool) (*Survey, error) {
 	p.warn(s.Corpus.Warnings...)
 	p.warn(s.Set.Warnings...)
 	p.warnOfIdleGlobs(s)
+	for i, folder := range p.Folders {
+		if !slices.ContainsFunc(s.Documents, func(doc corpus.Document) bool { return doc.Source == i }) {
+			p.warn(diag.Problem{File: folder.Name, Cause: "has no documents to count", Fix: "check that it is the right folder"})
+		}
+	}
 	if n := len(s.Corpus.Warnings); p.Strict && n > 0 {
 		return nil, diag.Problem{Cause: "strict mode allows no warning, and the documents have " + format.Int(n), Fix: "mend them, or turn strict off"}
 	}

@@ -87,10 +87,20 @@ func (d *decoder) mapping(node *yaml.Node, into reflect.Value, k key) error {
 	return nil
 }
 
+// notForOnePartition holds the scenario keys that overrides refuses, and why.
+var notForOnePartition = map[string]diag.Problem{
+	"corpus_tokens": {Cause: "corpus_tokens is measured from the docs", Fix: "remove it"},
+	"model": {Cause: "model holds for every partition, as all are counted in its tokens",
+		Fix: "set it at the top level; a partition's page compares the other models"},
+	"permissions": {Cause: "permissions holds for every partition, as others contain the same documents",
+		Fix: "set it at the top level, or exclude the restricted documents"},
+}
+
 func (d *decoder) entry(name, value *yaml.Node, into reflect.Value, parent key) error {
 	if into.Type() == valuesType {
-		if name.Value == "corpus_tokens" {
-			return diag.Problem{Line: name.Line, Cause: "corpus_tokens is measured from the docs", Fix: "remove it"}
+		if refusal, refused := notForOnePartition[name.Value]; refused {
+			refusal.Line = name.Line
+			return refusal
 		}
 		return d.scenarioValue(name, value, into.Interface().(format.Values), nil)
 	}

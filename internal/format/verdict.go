@@ -87,7 +87,7 @@ func Headline(v calc.Verdict, current string) string {
 	side, stays := calc.SideOf(v.Strategy), calc.SideOf(v.Strategy) == calc.SideOf(current)
 	switch {
 	case side == calc.Neither:
-		return "Nothing fits"
+		return "No option is left"
 	case v.Close:
 		return "Too close to call"
 	case side == calc.Retrieval && stays:
@@ -108,7 +108,7 @@ func Verdict(v calc.Verdict, current string) string {
 // VerdictDetail is what follows the Headline and its colon.
 func VerdictDetail(v calc.Verdict) string {
 	if v.Strategy == "" {
-		return "no strategy that is allowed and on offer leaves enough room in the model's window."
+		return "each strategy is ruled out, not sold for this model, or too large for its window."
 	}
 	text := winnerCosts(v)
 	switch calc.SideOf(v.Rival) {

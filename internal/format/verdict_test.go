@@ -29,7 +29,7 @@ func TestVerdictSentences(t *testing.T) {
 		"Keep retrieval: wide retrieval costs $618 a month, and the docs do not fit the model's window.": {
 			Strategy: "hybrid-wide", USDPerMonth: 618, Reason: calc.TooLarge,
 		},
-		"Nothing fits: no strategy that is allowed and on offer leaves enough room in the model's window.": {},
+		"No option is left: each strategy is ruled out, not sold for this model, or too large for its window.": {},
 	} {
 		assert.Equal(t, want, format.Verdict(v, calc.RAG))
 	}

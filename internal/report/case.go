@@ -34,12 +34,10 @@ func (r *Report) Measurement(p *Partition) calc.Measurement {
 func (r *Report) Origin(p *Partition, key string) Origin {
 	_, overridden := p.Values[key]
 	switch {
-	case overridden:
+	case overridden, slices.Contains(r.Configured, key):
 		return Configured
 	case r.Log != nil && (key == "traffic" || key == "queries_per_day"):
 		return Measured
-	case slices.Contains(r.Configured, key):
-		return Configured
 	case key == "corpus_tokens", key == "edits_per_day" && p.EditsPerDay != nil, key == "core_tokens" && p.CoreTokens > 0:
 		return Measured
 	}

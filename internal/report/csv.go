@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"strconv"
 
@@ -30,7 +29,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	for i := range r.Partitions {
 		p := &r.Partitions[i]
 		row := []table.Cell{table.Text(p.ID), table.Int(p.Files), table.Int(p.Tokens), table.Int(p.Low), table.Int(p.High),
-			table.Text(r.Tokenizer), table.Text(string(r.Method)), table.Text(cmp.Or(p.Values["model"], r.Scenario.Model)),
+			table.Text(r.Tokenizer), table.Text(string(r.Method)), table.Text(r.Scenario.Model),
 			table.Text(string(p.Fit())), {Number: p.EditsPerDay},
 			table.Text(p.Verdict.Strategy), table.Text(strconv.FormatBool(p.Verdict.Close))}
 		for _, id := range strategies {

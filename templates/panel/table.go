@@ -99,7 +99,7 @@ func SideCost(r *calc.Result, side calc.Side, decimals int) Cell {
 
 func sideCell(side calc.Side) Cell {
 	if side == calc.Neither {
-		return Cell{Text: "Nothing fits", Ink: string(side)}
+		return Cell{Text: "No option", Ink: string(side)}
 	}
 	return Cell{Text: sideName(side), Ink: string(side)}
 }
