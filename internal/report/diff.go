@@ -9,6 +9,7 @@ import (
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
@@ -89,7 +90,7 @@ func Compare(before, after *Report, renames map[string]string) (*Diff, error) {
 		kind, language string
 		files, bytes   int
 	}
-	for _, pair := range match(before.Partitions, after.Partitions, nil,
+	for _, pair := range match(before.asLanguageOf(after), after.Partitions, nil,
 		func(p *Partition) string { return p.ID },
 		func(p *Partition) contents { return contents{string(p.Kind), p.Language, p.Files, p.Bytes} },
 	) {
@@ -104,6 +105,29 @@ func Compare(before, after *Report, renames map[string]string) (*Diff, error) {
 		return cmp.Or(trueFirst(a.Fails, b.Fails), trueFirst(a.Partition == after.Headline, b.Partition == after.Headline))
 	})
 	return d, nil
+}
+
+// asLanguageOf lists the report's partitions. If a later one has gained its first translation, they
+// are also listed under its main language, whose partitions have new ids but are not new prefixes.
+func (r *Report) asLanguageOf(later *Report) []Partition {
+	headline := later.Partition(later.Headline)
+	if headline == nil || headline.Language == "" || r.Headline != string(partition.All) {
+		return r.Partitions
+	}
+	known := map[string]bool{}
+	for i := range later.Partitions {
+		known[later.Partitions[i].ID] = true
+	}
+	partitions := slices.Clone(r.Partitions)
+	for _, p := range r.Partitions {
+		if p.Language = headline.Language; p.Kind == partition.All {
+			p.Kind = partition.Language
+		}
+		if p.ID = (partition.Key{Kind: p.Kind, Name: p.Name, Language: p.Language}).ID(); known[p.ID] {
+			partitions = append(partitions, p)
+		}
+	}
+	return partitions
 }
 
 func trueFirst(a, b bool) int {
