@@ -26,6 +26,17 @@ func (r *Result) Strategy(id string) Cost {
 	return Cost{ID: id, Fit: NoFit}
 }
 
+// Weighed finds the strategy that stood for one side in the verdict, whether it won
+// or lost. If none of that side fits and is allowed, the cost has no id and no price.
+func (r *Result) Weighed(side Side) (cost Cost, ok bool) {
+	for _, id := range [...]string{r.Verdict.Strategy, r.Verdict.Rival} {
+		if SideOf(id) == side {
+			return r.Strategy(id), true
+		}
+	}
+	return Cost{}, false
+}
+
 // A Verdict compares the cheapest long-context strategy that fits with
 // retrieval. It is about cost, and says nothing of answer quality.
 type Verdict struct {

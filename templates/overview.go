@@ -55,12 +55,11 @@ func (o overview) firstChange() *report.Saving {
 
 // cutTable lists the largest cuts that fit, where the whole does not.
 func (o overview) cutTable() panel.Table {
-	const most = 8
 	t := panel.Table{Title: "Largest cuts that fit", Header: append([]string{"Partition"}, sideColumns...)}
 	if o.headline.Fit() == calc.Fits {
 		return t
 	}
-	for _, p := range o.Report.LargestFitting(most) {
+	for _, p := range o.Report.LargestFitting(report.FittingCuts) {
 		name := []panel.Cell{{Text: label(p), Href: o.toPartition(p)}}
 		t.Add(append(name, sideCells(&p.Result, countCell(p.Count), 0)...)...)
 	}

@@ -3,7 +3,7 @@
 package wasm
 
 // Version is a hash of the engine's sources. The engine refuses a page that names another.
-const Version = "c97ec22e884f"
+const Version = "fd8ef6293e11"
 
 // ContentHash is a hash of the engine and its runtime, for their file names.
-const ContentHash = "428bc457e4c5"
+const ContentHash = "1f126039c982"

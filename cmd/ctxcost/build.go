@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -55,34 +56,25 @@ func buildSite(cmd *cobra.Command, output string, project *analyze.Project) (*an
 	if err := project.CheckOutput(output); err != nil {
 		return nil, nil, err
 	}
-	survey, r, err := analyzeDocs(cmd, project)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := site.Files(r)
-	if err != nil {
-		return nil, nil, err
-	}
-	return survey, r, site.Write(cmd.Context(), output, files)
+	return makeSite(cmd, project, func(ctx context.Context, files []site.File) error { return site.Write(ctx, output, files) })
 }
 
-func siteFiles(cmd *cobra.Command, project *analyze.Project) (*report.Report, []site.File, error) {
-	_, r, err := analyzeDocs(cmd, project)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := site.Files(r)
-	return r, files, err
-}
-
-func analyzeDocs(cmd *cobra.Command, project *analyze.Project) (*analyze.Survey, *report.Report, error) {
+// makeSite analyses the docs and hands the site's files to put, which writes or serves them.
+func makeSite(cmd *cobra.Command, project *analyze.Project, put func(context.Context, []site.File) error) (*analyze.Survey, *report.Report, error) {
 	survey, err := project.Survey(cmd.Context(), true)
 	if err != nil {
 		return nil, nil, err
 	}
 	noteSkipped(cmd, survey.SkippedFiles())
 	r, err := project.Report(cmd.Context(), survey, time.Now())
-	return survey, r, err
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := site.Files(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	return survey, r, put(cmd.Context(), files)
 }
 
 func noteSkipped(cmd *cobra.Command, skipped []report.Skipped) {

@@ -66,10 +66,7 @@ func rebuild(cmd *cobra.Command, dirs []string, preview *site.Preview, watcher *
 				watcher.AddFile(file)
 			}
 		}
-		r, files, err := siteFiles(cmd, project)
-		if err == nil {
-			err = preview.Update(cmd.Context(), files)
-		}
+		_, r, err := makeSite(cmd, project, preview.Update)
 		if err != nil {
 			return err
 		}

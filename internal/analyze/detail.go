@@ -22,9 +22,6 @@ const (
 	longestTitle    = 120 // characters
 )
 
-// fittingCuts is how many cuts that fit are offered in place of a corpus that does not.
-const fittingCuts = 8
-
 // addDetails works out the rest for the partitions that get a page.
 func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) error {
 	sectioned := map[int][]*report.LargeFile{} // by document
@@ -64,7 +61,7 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 // paged picks the partitions that readers will ask for: the headline, those that the config
 // names, the largest that fit, whole languages, and then the main language's cuts by size.
 func (p *Project) paged(r *report.Report) []int {
-	fitting, language := r.LargestFitting(fittingCuts), r.Partition(r.Headline).Language
+	fitting, language := r.LargestFitting(report.FittingCuts), r.Partition(r.Headline).Language
 	order := make([]int, len(r.Partitions))
 	rank := make([]int, len(r.Partitions))
 	for i := range r.Partitions {

@@ -17,7 +17,6 @@ import (
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/pack"
 	"github.com/ctxcost/ctxcost/internal/partition"
-	"github.com/ctxcost/ctxcost/internal/plan"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
@@ -222,7 +221,8 @@ func (k *packing) chooseLifetimes(result calc.Result, texts []string) (err error
 		asked = append(asked, sold[i])
 	}
 	if len(asked) == 0 {
-		best, _, cached := calc.LifetimeOf(plan.LongContext(result).ID)
+		cost, _ := result.Weighed(calc.LongContext)
+		best, _, cached := calc.LifetimeOf(cost.ID)
 		if !cached {
 			best = sold[0]
 		}

@@ -61,7 +61,7 @@ func (p *Project) analyze(ctx context.Context, s *Survey) (*report.Report, error
 		func() error { return p.addDetails(ctx, s, r) },
 		func() error { return p.addHistory(ctx, s, past, r) },
 		func() error { return p.addBudgets(s, r) },
-		func() error { return p.addSavings(ctx, s, past.editsOf(s.Headline), r) },
+		func() error { return p.addSavings(s, past.editsOf(s.Headline), r) },
 		func() error { return p.addChecks(ctx, s, r) },
 		func() error { return p.addPages(r) },
 	} {

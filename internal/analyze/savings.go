@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"strings"
@@ -10,14 +9,13 @@ import (
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/history"
-	"github.com/ctxcost/ctxcost/internal/plan"
 	"github.com/ctxcost/ctxcost/internal/report"
 	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
 // addSavings prices the changes that would lower the headline's bill, and a routed plan for the whole corpus.
 // The edits are the headline's.
-func (p *Project) addSavings(_ context.Context, s *Survey, edits []history.Edit, r *report.Report) error {
+func (p *Project) addSavings(s *Survey, edits []history.Edit, r *report.Report) error {
 	r.Savings = &report.Savings{Ranked: []report.Saving{}}
 	b, err := newBaseline(s, r)
 	if err != nil {
@@ -81,14 +79,14 @@ func newBaseline(s *Survey, r *report.Report) (*baseline, error) {
 	}
 	b := &baseline{docs: s.Partitions[index].Docs, today: c, prompt: c,
 		blank: report.Saving{Partition: part.ID, Before: billOf(c, part.Result)}}
-	cost := plan.LongContext(part.Result)
+	cost, _ := part.Weighed(calc.LongContext)
 	if part.Fit() != calc.Fits {
 		b.prompt = withoutWindow(c)
 		result, err := b.prompt.Price()
 		if err != nil {
 			return nil, err
 		}
-		cost = plan.LongContext(result)
+		cost, _ = result.Weighed(calc.LongContext)
 		b.blank.IfItFitted = cost.USDPerMonth != nil
 	}
 	if cost.USDPerMonth == nil { // long context is ruled out

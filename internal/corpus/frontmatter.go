@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
 // FrontMatter is what a document says of itself.
@@ -42,7 +43,7 @@ func parseFrontMatter(doc *Document, text []byte) (FrontMatter, []diag.Problem, 
 	switch {
 	case err != nil:
 		problem := describe(err, h.text)
-		problem.File, problem.Line = doc.Path, problem.Line+lineAt(text, h.start)-1
+		problem.File, problem.Line = doc.Path, problem.Line+textfile.LineAt(text, h.start)-1
 		warnings, values = append(warnings, problem), h.salvage()
 	case values == nil: // YAML takes "draft:true" for prose
 		values = h.draftMarks()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
+	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
 // minInlineBytes is well past any hash, key or address that a reader might need.
@@ -21,7 +22,7 @@ func (m *measurer) weighInlineData(doc *Document, text []byte) []diag.Problem {
 	line, size := 0, 0
 	for start, end := range base64Runs(text) {
 		if line == 0 {
-			line = lineAt(text, start)
+			line = textfile.LineAt(text, start)
 		}
 		size += end - start
 		doc.InlineData.Add(m.counter.CountLocal(text[start:end]))

@@ -60,17 +60,15 @@ func (r *Reader) read(doc *Document) ([]byte, error) {
 func repair(doc *Document, text []byte) ([]byte, []diag.Problem) {
 	var warnings []diag.Problem
 	if at := bytes.IndexByte(text, 0); at >= 0 {
-		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, at),
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: textfile.LineAt(text, at),
 			Cause: "holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark", Fix: "save it as UTF-8, or leave it out with --exclude"})
 	}
 	if !utf8.Valid(text) {
 		text, _ = unicode.UTF8.NewDecoder().Bytes(text) // replaces, and so cannot fail
-		warnings = append(warnings, diag.Problem{File: doc.Path, Line: lineAt(text, bytes.IndexRune(text, utf8.RuneError)),
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: textfile.LineAt(text, bytes.IndexRune(text, utf8.RuneError)),
 			Cause: "is not valid UTF-8, so the stray bytes count as U+FFFD", Fix: "save it as UTF-8"})
 	}
 	return text, warnings
 }
 
 func hashOf(text []byte) [16]byte { return xxh3.Hash128(text).Bytes() }
-
-func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
+	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
 // parseYAML stops at the syntax tree and takes only the keys in use. That is
@@ -117,7 +118,7 @@ func describe(err error, header []byte) diag.Problem {
 	} else if tomlErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = tomlErr.Position()
 	} else if jsonErr, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line = lineAt(header, min(int(jsonErr.Offset), len(header)))
+		line = textfile.LineAt(header, min(int(jsonErr.Offset), len(header)))
 	}
 	return diag.Problem{Line: line, Cause: "front matter is invalid (" + cause + ")",
 		Fix: "mend that line; a value with a colon in it needs quotes"}

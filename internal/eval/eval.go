@@ -154,10 +154,8 @@ func (e *evaluation) gatherHits(ctx context.Context) (chunksOf map[*file][]span,
 
 // bestLongContext is the long-context side of the verdict or, if none fits, the plain one.
 func bestLongContext(priced calc.Result) calc.Cost {
-	for _, id := range []string{priced.Verdict.Strategy, priced.Verdict.Rival} {
-		if calc.SideOf(id) == calc.LongContext {
-			return priced.Strategy(id)
-		}
+	if cost, ok := priced.Weighed(calc.LongContext); ok {
+		return cost
 	}
 	return priced.Strategy(calc.Uncached)
 }

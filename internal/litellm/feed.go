@@ -5,7 +5,6 @@ package litellm
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
@@ -109,7 +108,7 @@ func decode(r io.Reader) (raw map[string]any, err error) {
 	}
 	err = json.Unmarshal(text, &raw)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, diag.Problem{Line: 1 + bytes.Count(text[:syntax.Offset], []byte("\n")), Cause: "not JSON: " + err.Error(), Fix: expected}
+		return nil, diag.Problem{Line: textfile.LineAt(text, int(syntax.Offset)), Cause: "not JSON: " + err.Error(), Fix: expected}
 	}
 	if err != nil {
 		return nil, diag.Problem{Cause: "not a JSON object of models", Fix: expected}

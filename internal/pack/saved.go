@@ -43,15 +43,14 @@ func parse(name string, text []byte) (Saved, error) {
 	var file savedFile
 	text = norm.NFC.Bytes(text)
 	err := json.Unmarshal(text, &file)
-	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		problem.Line = lineAt(syntax.Offset)
+		problem.Line = textfile.LineAt(text, int(syntax.Offset))
 	}
 	switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 	case file.Schema > schema:
 		problem.Cause, problem.Fix = fmt.Sprintf("it has schema %d, and this release reads %d", file.Schema, schema), "upgrade ctxcost"
 	case mistyped:
-		problem.Line = lineAt(wrong.Offset)
+		problem.Line = textfile.LineAt(text, int(wrong.Offset))
 		problem.Cause = fmt.Sprintf("it is not a layout file: %s cannot be a JSON %s", cmp.Or(wrong.Field, "the whole"), wrong.Value)
 	case err != nil:
 		problem.Cause = "it is not a layout file: " + err.Error()

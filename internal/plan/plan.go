@@ -112,21 +112,11 @@ func (p *pricer) prefixUSD(node *Node) float64 { return p.prefix(node).USD }
 func (p *pricer) prefix(node *Node) Prefix {
 	result, err := p.caseOf(node).PriceShare(node.Share * p.load)
 	p.err = cmp.Or(p.err, err)
-	cost := LongContext(result)
+	cost, _ := result.Weighed(calc.LongContext)
 	if cost.USDPerMonth == nil {
 		return Prefix{USD: math.Inf(1)}
 	}
 	return Prefix{Node: node, Strategy: cost.ID, HitRate: cost.HitRate, USD: *cost.USDPerMonth}
-}
-
-// LongContext is the long-context strategy that the verdict weighed. It has no price if none fits and is allowed.
-func LongContext(result calc.Result) calc.Cost {
-	for _, id := range []string{result.Verdict.Strategy, result.Verdict.Rival} {
-		if calc.SideOf(id) == calc.LongContext {
-			return result.Strategy(id)
-		}
-	}
-	return calc.Cost{}
 }
 
 func (p *pricer) caseOf(node *Node) calc.Case {

@@ -47,6 +47,9 @@ func (r *Report) Origin(p *Partition, key string) Origin {
 // Fit says whether the whole partition goes into the model's window.
 func (p *Partition) Fit() calc.Fit { return p.Strategy(calc.Uncached).Fit }
 
+// FittingCuts is how many cuts that fit the site offers, each with a page, in place of a corpus that does not.
+const FittingCuts = 8
+
 // LargestFitting lists up to n of the headline language's cuts that fit, largest first, without repeating a prefix.
 func (r *Report) LargestFitting(n int) []*Partition {
 	headline := r.Partition(r.Headline)

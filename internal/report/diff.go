@@ -231,12 +231,8 @@ func (p *Partition) usd(strategy string) *float64 {
 
 // longContext is the best strategy that sends the whole partition, or "" if none fits.
 func (p *Partition) longContext() string {
-	for _, id := range []string{p.Verdict.Strategy, p.Verdict.Rival} {
-		if calc.SideOf(id) == calc.LongContext {
-			return id
-		}
-	}
-	return ""
+	cost, _ := p.Weighed(calc.LongContext)
+	return cost.ID
 }
 
 func difference(now, old *float64) *float64 {

@@ -26,6 +26,9 @@ func Decode(dst, raw []byte) []byte {
 	return append(text[:len(dst)], bytes.ReplaceAll(text[len(dst):], []byte("\r\n"), []byte("\n"))...)
 }
 
+// LineAt is the number, from 1, of the line that holds a byte offset.
+func LineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+
 // Read returns the decoded text of the named file.
 func Read(name string) ([]byte, error) {
 	raw, err := os.ReadFile(name)

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 
 	"github.com/pkoukk/tiktoken-go"
 	"github.com/zeebo/xxh3"
 
+	"github.com/ctxcost/ctxcost/internal/parallel"
 	"github.com/ctxcost/ctxcost/internal/tokens/anthropic"
 	"github.com/ctxcost/ctxcost/internal/tokens/claude"
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
@@ -129,7 +129,7 @@ func (c *Counter) Workers() int {
 	if c.api != nil {
 		return anthropic.Concurrency
 	}
-	return runtime.GOMAXPROCS(0)
+	return parallel.Cores()
 }
 
 // Close tidies the file of the API's answers.

@@ -66,10 +66,8 @@ func (s Size) Range() string {
 
 // Best is one side's entry in the verdict or, if it has none there, its cheapest that has a price.
 func Best(r *calc.Result, side calc.Side) calc.Cost {
-	for _, id := range [...]string{r.Verdict.Strategy, r.Verdict.Rival} {
-		if calc.SideOf(id) == side {
-			return r.Strategy(id)
-		}
+	if cost, ok := r.Weighed(side); ok {
+		return cost
 	}
 	if side == calc.Retrieval {
 		return r.Strategy(calc.RAG)
