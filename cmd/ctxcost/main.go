@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -26,11 +27,16 @@ const (
 // errCheckFailed ends a command that has already printed which check failed.
 var errCheckFailed = errors.New("a check failed")
 
-// gcPercent lets the heap grow less than Go's default between collections. Little of it holds pointers, so they are cheap.
-const gcPercent = 65
+// tuneGC puts off the first collection until the heap is 40 MB, which a small job never reaches.
+// After that the heap grows less than Go's default between collections: little of it holds pointers, so they are cheap.
+func tuneGC() {
+	const firstPercent, laterPercent = 1000, 65 // the first is of 4 MB
+	debug.SetGCPercent(firstPercent)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
+}
 
 func main() {
-	debug.SetGCPercent(gcPercent)
+	tuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

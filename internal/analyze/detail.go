@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/corpus"
@@ -24,7 +25,11 @@ const (
 
 // addDetails works out the rest for the partitions that get a page.
 func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) error {
-	sectioned := map[int][]*report.LargeFile{} // by document
+	type listing struct {
+		file      *report.LargeFile
+		sectioned bool
+	}
+	listings := map[int][]listing{} // by document
 	for _, i := range p.paged(r) {
 		part := &r.Partitions[i]
 		if err := evaluate(r, part, calc.Case.Explain); err != nil {
@@ -35,24 +40,25 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 		part.Detail = &report.Detail{Largest: make([]report.LargeFile, len(docs))}
 		for rank, doc := range docs {
 			file := &part.Detail.Largest[rank]
-			*file = report.LargeFile{Title: p.label(s.Documents[doc].Title), Tokens: tokensOf(doc)}
-			if !p.HideFileNames {
+			if file.Tokens = tokensOf(doc); !p.HideFileNames {
 				file.Path = s.Documents[doc].Path
 			}
-			if rank < sectionedFiles {
-				sectioned[doc] = append(sectioned[doc], file)
-			}
+			listings[doc] = append(listings[doc], listing{file, rank < sectionedFiles})
 		}
 	}
-	docs := slices.Collect(maps.Keys(sectioned))
-	return parallel.For(ctx, p.Counter.Workers(), len(docs), func(worker, i int) error {
-		text, err := s.Text(s.Documents[docs[i]])
+	docs := slices.Collect(maps.Keys(listings))
+	readers := s.NewReaders(p.Counter.Workers())
+	return parallel.For(ctx, len(readers), len(docs), func(worker, i int) error {
+		text, err := readers[worker].Text(&s.Documents[docs[i]])
 		if err != nil {
 			return err
 		}
-		sections := p.largestSections(text, p.Counter.Worker(worker))
-		for _, file := range sectioned[docs[i]] {
-			file.Sections = sections
+		title := p.label(corpus.ReadPage(text).Title)
+		sections := sync.OnceValue(func() []report.Section { return p.largestSections(text, p.Counter.Worker(worker)) })
+		for _, l := range listings[docs[i]] {
+			if l.file.Title = title; l.sectioned {
+				l.file.Sections = sections()
+			}
 		}
 		return nil
 	})

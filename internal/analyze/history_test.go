@@ -237,13 +237,13 @@ func TestArchiveReadsOnlyBlobsThatItHasNotSeen(t *testing.T) {
 	p, s := openDocs(t, r)
 	h := p.readPast(t.Context(), s)
 	defer h.stop()
-	s.Documents[1].Title = "from the work tree"
+	s.Documents[1].Language = "from the work tree"
 	require.NoError(t, h.reuse(t.Context(), s))
 	for _, want := range []string{"", "from the first reading"} {
 		old, err := h.scan(t.Context(), h.sourcesAt(gittest.Day(0)))
 		require.NoError(t, err)
-		assert.Equal(t, []string{want, "from the work tree"}, []string{old.Documents[0].Title, old.Documents[1].Title})
-		h.known[version{"edited.md", r.Git("rev-parse", "HEAD~:docs/edited.md")}].Title = "from the first reading"
+		assert.Equal(t, []string{want, "from the work tree"}, []string{old.Documents[0].Language, old.Documents[1].Language})
+		h.known[version{"edited.md", r.Git("rev-parse", "HEAD~:docs/edited.md")}].Language = "from the first reading"
 	}
 }
 

@@ -78,15 +78,15 @@ func (p *Project) addPages(r *report.Report) error {
 		if err != nil {
 			return fmt.Errorf("pages: %w", err)
 		}
-		front, body := corpus.SplitFrontMatter(text)
-		if front.Draft && !p.Drafts {
+		page := corpus.ReadPage(text)
+		if page.Draft && !p.Drafts {
 			p.warn(diag.Problem{File: name, Cause: "is a draft, so it is not published", Fix: "pass --drafts to publish it"})
 			continue
 		}
-		if front.Title != "" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("# ")) {
-			body = append([]byte("# "+front.Title+"\n\n"), body...)
+		if page.Title != "" && !bytes.HasPrefix(bytes.TrimSpace(page.Body), []byte("# ")) {
+			page.Body = append([]byte("# "+page.Title+"\n\n"), page.Body...)
 		}
-		r.Pages = append(r.Pages, report.Page{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Markdown: body})
+		r.Pages = append(r.Pages, report.Page{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Markdown: page.Body})
 	}
 	return nil
 }

@@ -1,21 +1,23 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/ctxcost/ctxcost/internal/dupes"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/report"
+	"github.com/ctxcost/ctxcost/internal/sketch"
 	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
 // dupeFiles describes some documents to the duplicate finder, whose indexes are then those of docs.
 func (s *Survey) dupeFiles(docs []int) []dupes.File {
-	files := make([]dupes.File, len(docs))
+	files, blank := make([]dupes.File, len(docs)), new(sketch.Sketch) // which resembles nothing
 	for n, i := range docs {
 		doc := &s.Documents[i]
-		files[n] = dupes.File{Path: doc.Path, Language: s.Places[i].Language, Hash: doc.Hash, Sketch: &doc.Sketch}
+		files[n] = dupes.File{Path: doc.Path, Language: s.Places[i].Language, Hash: doc.Hash, Sketch: cmp.Or(doc.Sketch, blank)}
 	}
 	return files
 }
@@ -116,10 +118,10 @@ func (p *Project) describeCopies(finding dupes.Finding, tokens int) (title, advi
 func (p *Project) addInlineData(s *Survey, b *baseline, savings *report.Savings) error {
 	var all, inHeadline tokens.Count
 	for i := range s.Documents {
-		count := s.Documents[i].InlineData[p.Tokenizer]
-		if count.Tokens == 0 {
+		if s.Documents[i].InlineData == nil {
 			continue
 		}
+		count := s.Documents[i].InlineData[p.Tokenizer]
 		savings.InlineData = append(savings.InlineData, report.FileTokens{Path: s.Documents[i].Path, Tokens: count.Tokens})
 		all = all.Add(count)
 		if b.holds(i) {

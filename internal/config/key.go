@@ -2,8 +2,10 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/ctxcost/ctxcost/internal/format"
 )
@@ -19,14 +21,21 @@ var valuesType = reflect.TypeFor[format.Values]()
 
 // keysOf lists a struct's keys, with those of embedded structs in their place.
 func keysOf(t reflect.Type) []key {
+	if keys, known := keysByType.Load(t); known {
+		return keys.([]key)
+	}
 	var keys []key
 	for _, field := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			keys = append(keys, key{field, name})
 		}
 	}
+	keysByType.Store(t, slices.Clip(keys))
 	return keys
 }
+
+// keysByType spares every start the listing of Config once for each flag.
+var keysByType sync.Map
 
 func findKey(t reflect.Type, name string) (key, bool) {
 	for _, k := range keysOf(t) {

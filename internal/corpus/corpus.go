@@ -53,10 +53,10 @@ type Document struct {
 	Bytes      int      // of the text: UTF-8, LF, no byte-order mark
 	Hash       [16]byte // XXH3 of the text: it tells texts apart, at a tenth of the cost of SHA-256
 	Plain      tokens.Counts
-	Wrapped    tokens.Counts // as it stands in a prefix
-	InlineData tokens.Counts // the part of Plain that is base64
-	Images     int           // that the text refers to
-	Sketch     sketch.Sketch
+	Wrapped    tokens.Counts  // as it stands in a prefix
+	InlineData *tokens.Counts // the part of Plain that is base64; nil if none is
+	Images     int            // that the text refers to
+	Sketch     *sketch.Sketch // nil unless asked for
 }
 
 // A Reason says why a file or folder was not counted.

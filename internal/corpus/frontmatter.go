@@ -12,51 +12,60 @@ import (
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
-// FrontMatter is what a document says of itself.
+// FrontMatter is what a document says of where it belongs.
 type FrontMatter struct {
-	Title    string
 	Tags     []string // tags and categories: lower case, sorted, distinct
 	Language string   // as written; it may name no human language
 	Draft    bool
 }
 
-// SplitFrontMatter parts what a text says of itself from its body. Front matter past a limit says nothing.
-func SplitFrontMatter(text []byte) (front FrontMatter, body []byte) {
-	h, _ := findHeader(text)
-	front, _, _ = parseFrontMatter(&Document{}, text)
-	return front, text[h.end:]
+// A Page is a text as it is shown to people.
+type Page struct {
+	Title string
+	Draft bool
+	Body  []byte // without the front matter
+}
+
+// ReadPage parts what a text says of itself from its body. Front matter past a limit says nothing.
+func ReadPage(text []byte) Page {
+	h := findHeader(text, nil)
+	values, _, _ := h.read(text, "")
+	return Page{Title: scalar(values["title"]), Draft: values.isDraft(), Body: text[h.end:]}
 }
 
 // parseFrontMatter reads the top of a document's text. Only a limit is an error; what is merely invalid is a warning.
-func parseFrontMatter(doc *Document, text []byte) (FrontMatter, []diag.Problem, error) {
-	h, ok := findHeader(text)
-	if !ok {
-		return FrontMatter{}, nil, nil
-	}
-	overLimit := diag.Problem{File: doc.Path, Line: 1, Fix: "shorten it, or leave the file out with --exclude"}
-	if len(h.text) > maxFrontMatterBytes {
-		overLimit.Cause = fmt.Sprintf("front matter is over the limit of %d MiB", maxFrontMatterBytes>>20)
-		return FrontMatter{}, nil, overLimit
-	}
-	var warnings []diag.Problem
-	values, err := h.parse(h.text)
-	switch {
-	case err != nil:
-		problem := describe(err, h.text)
-		problem.File, problem.Line = doc.Path, problem.Line+textfile.LineAt(text, h.start)-1
-		warnings, values = append(warnings, problem), h.salvage()
-	case values == nil: // YAML takes "draft:true" for prose
-		values = h.draftMarks()
-	case h.end == 0 && len(values) > 0:
-		warnings = append(warnings, diag.Problem{File: doc.Path, Line: 1,
-			Cause: "front matter is never closed", Fix: "repeat its first line below it"})
-	}
+func parseFrontMatter(doc *Document, text []byte, memo yamlMemo) (FrontMatter, []diag.Problem, error) {
+	values, warnings, err := findHeader(text, memo).read(text, doc.Path)
 	front := values.frontMatter(strings.Contains("/"+doc.File, "/_posts/"))
 	if len(front.Tags) > maxTagsPerFile {
-		overLimit.Cause = fmt.Sprintf("has more than %d tags", maxTagsPerFile)
-		return FrontMatter{}, nil, overLimit
+		return FrontMatter{}, nil, overLimit(doc.Path, fmt.Sprintf("has more than %d tags", maxTagsPerFile))
 	}
-	return front, warnings, nil
+	return front, warnings, err
+}
+
+func overLimit(path, cause string) error {
+	return diag.Problem{File: path, Line: 1, Cause: cause, Fix: "shorten it, or leave the file out with --exclude"}
+}
+
+// read parses the header of a text, if it has one.
+func (h header) read(text []byte, path string) (values fields, warnings []diag.Problem, err error) {
+	if h.parse == nil {
+		return nil, nil, nil
+	}
+	if len(h.text) > maxFrontMatterBytes {
+		return nil, nil, overLimit(path, fmt.Sprintf("front matter is over the limit of %d MiB", maxFrontMatterBytes>>20))
+	}
+	switch values, err = h.parse(h.text); {
+	case err != nil:
+		problem := describe(err, h.text)
+		problem.File, problem.Line = path, problem.Line+textfile.LineAt(text, h.start)-1
+		return h.salvage(), []diag.Problem{problem}, nil
+	case values == nil: // YAML takes "draft:true" for prose
+		return h.draftMarks(), nil, nil
+	case h.end == 0 && len(values) > 0:
+		return values, []diag.Problem{{File: path, Line: 1, Cause: "front matter is never closed", Fix: "repeat its first line below it"}}, nil
+	}
+	return values, nil, nil
 }
 
 // fields are a header's values by lower-case key, as strings, bools, numbers, lists and maps.
@@ -66,11 +75,13 @@ var (
 	tagKeys      = []string{"tags", "tag", "categories", "category"}
 	languageKeys = []string{"lang", "language", "locale"}
 	draftKeys    = []string{"draft", "isdraft", "published", "publish", "status"}
-	usedKeys     = slices.Concat(tagKeys, languageKeys, draftKeys, []string{"title", "taxonomies"})
+	scanKeys     = slices.Concat(tagKeys, languageKeys, draftKeys, []string{"taxonomies"})
 )
 
 func (f fields) isDraft() bool {
-	says := func(key string, words ...string) bool { return slices.Contains(words, bareWord(scalar(f[key]))) }
+	says := func(key string, words ...string) bool {
+		return f[key] != nil && slices.Contains(words, bareWord(scalar(f[key])))
+	}
 	yes, no := []string{"true", "yes", "y", "on", "1"}, []string{"false", "no", "n", "off", "0"}
 	return says("draft", yes...) || says("isdraft", yes...) || says("status", "draft") ||
 		says("published", no...) || says("publish", no...)
@@ -82,7 +93,10 @@ func bareWord(text string) string {
 }
 
 func (f fields) frontMatter(isJekyllPost bool) FrontMatter {
-	front := FrontMatter{Title: scalar(f["title"]), Draft: f.isDraft()}
+	if len(f) == 0 {
+		return FrontMatter{}
+	}
+	front := FrontMatter{Draft: f.isDraft()}
 	for _, key := range languageKeys {
 		if front.Language == "" {
 			front.Language = scalar(f[key])
@@ -127,9 +141,11 @@ func tagNames(value any, spaceSeparates bool) []string {
 }
 
 func scalar(value any) string {
-	switch value.(type) {
+	switch value := value.(type) {
 	case nil, []any, map[string]any:
 		return ""
+	case string:
+		return strings.TrimSpace(value)
 	}
 	return strings.TrimSpace(fmt.Sprint(value))
 }

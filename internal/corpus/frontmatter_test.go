@@ -14,7 +14,7 @@ var frontMatterCases = map[string]struct {
 	want       FrontMatter
 	warning    string
 }{
-	"yaml list":              {text: "---\ntitle: Hi\ntags: [b, A]\nlang: fr\n---\n", want: FrontMatter{Title: "Hi", Tags: []string{"a", "b"}, Language: "fr"}},
+	"yaml list":              {text: "---\ntitle: Hi\ntags: [b, A]\nlang: fr\n---\n", want: FrontMatter{Tags: []string{"a", "b"}, Language: "fr"}},
 	"commas":                 {text: "---\ntags: a, b\n---\n", want: FrontMatter{Tags: []string{"a", "b"}}},
 	"spaces":                 {text: "---\ntags: a b\n---\n", want: FrontMatter{Tags: []string{"a b"}}},
 	"spaces in a post":       {path: "_posts/x.md", text: "---\ntags: a b\ncategory: c d\n---\n", want: FrontMatter{Tags: []string{"a", "b", "c d"}}},
@@ -56,7 +56,7 @@ func TestFrontMatter(t *testing.T) {
 			if c.path == "" {
 				c.path = "a.md"
 			}
-			got, warnings, err := parseFrontMatter(&Document{Path: c.path, File: c.path}, []byte(c.text))
+			got, warnings, err := parseFrontMatter(&Document{Path: c.path, File: c.path}, []byte(c.text), yamlMemo{})
 			require.NoError(t, err)
 			assert.Equal(t, c.want, got)
 			if c.warning == "" {
@@ -71,7 +71,7 @@ func TestFrontMatter(t *testing.T) {
 
 func TestDraftsInEverySpelling(t *testing.T) {
 	isDraft := func(text string) bool {
-		front, _, err := parseFrontMatter(&Document{}, []byte(text))
+		front, _, err := parseFrontMatter(&Document{}, []byte(text), yamlMemo{})
 		require.NoError(t, err)
 		return front.Draft
 	}
@@ -95,10 +95,9 @@ func TestDraftsInEverySpelling(t *testing.T) {
 	}
 }
 
-func TestSplitFrontMatter(t *testing.T) {
-	front, body := SplitFrontMatter([]byte("---\ntitle: T\ndraft: true\n---\nbody\n"))
-	assert.Equal(t, FrontMatter{Title: "T", Draft: true}, front)
-	assert.Equal(t, "body\n", string(body))
+func TestReadPage(t *testing.T) {
+	assert.Equal(t, Page{Title: "T", Draft: true, Body: []byte("body\n")}, ReadPage([]byte("---\ntitle: T\ndraft: true\n---\nbody\n")))
+	assert.Equal(t, Page{Body: []byte("---\n\nbody")}, ReadPage([]byte("---\n\nbody")))
 }
 
 func TestTooManyTags(t *testing.T) {
@@ -106,7 +105,7 @@ func TestTooManyTags(t *testing.T) {
 	for i := range maxTagsPerFile + 1 {
 		fmt.Fprintf(&text, "- t%d\n", i)
 	}
-	_, _, err := parseFrontMatter(&Document{Path: "a.md"}, []byte("---\ntags:\n"+text.String()+"---\n"))
+	_, _, err := parseFrontMatter(&Document{Path: "a.md"}, []byte("---\ntags:\n"+text.String()+"---\n"), yamlMemo{})
 	require.ErrorContains(t, err, "a.md:1: has more than 1000 tags")
 }
 
@@ -132,7 +131,7 @@ func FuzzDocument(f *testing.F) {
 		f.Add([]byte(c.text[:min(len(c.text), 1000)]))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		front, _, _ := parseFrontMatter(&Document{Path: "a.md"}, text)
+		front, _, _ := parseFrontMatter(&Document{Path: "a.md"}, text, yamlMemo{})
 		assert.NotContains(t, front.Tags, "")
 		covered := 0
 		for _, section := range Sections(text) {

@@ -16,7 +16,8 @@ type header struct {
 }
 
 // findHeader looks only at the top of a text: rules further down are not front matter.
-func findHeader(text []byte) (header, bool) {
+// It returns the zero header if there is none.
+func findHeader(text []byte, memo yamlMemo) header {
 	const longestFence = 80 // with the spaces after it
 	if bytes.IndexByte(text[:min(len(text), longestFence)], '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
@@ -24,31 +25,34 @@ func findHeader(text []byte) (header, bool) {
 	rest := bytes.TrimLeft(text, " \t\n\ufeff")
 	if startsJSON(rest) {
 		start, length := len(text)-len(rest), jsonLength(rest)
-		return header{text: rest[:length], start: start, end: start + length, parse: parseJSON}, true
+		return header{text: rest[:length], start: start, end: start + length, parse: parseJSON}
 	}
 	first, rest, _ := bytes.Cut(rest, []byte("\n"))
 	h := header{start: len(text) - len(rest)}
 	fence := string(bytes.TrimSpace(first[:min(len(first), longestFence)]))
 	switch fence {
 	case "---", "---yaml", "---json": // JSON is YAML too
-		h.parse = parseYAML
+		h.parse = memo.parse
 	case "+++", "---toml":
 		h.parse = parseTOML
 	default:
-		return header{}, false
+		return header{}
 	}
 	fence = fence[:len("---")]
 	length := 0
 	for line := range bytes.Lines(rest) {
 		if closing := bytes.TrimRight(line, " \t\n"); string(closing) == fence || fence == "---" && string(closing) == "..." {
 			h.text, h.end = rest[:length], h.start+length+len(line)
-			return h, true
+			return h
 		}
 		length += len(line)
 	}
+	if bytes.HasPrefix(rest, []byte("\n")) {
+		return header{}
+	}
 	// Never closed: the first paragraph is read, so that a draft is still a draft.
 	h.text, _, _ = bytes.Cut(rest, []byte("\n\n"))
-	return h, !bytes.HasPrefix(rest, []byte("\n"))
+	return h
 }
 
 // startsJSON tells an object from a shortcode or an MDX expression.

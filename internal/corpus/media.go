@@ -8,6 +8,7 @@ import (
 	"github.com/ctxcost/ctxcost/internal/diag"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/textfile"
+	"github.com/ctxcost/ctxcost/internal/tokens"
 )
 
 // minInlineBytes is well past any hash, key or address that a reader might need.
@@ -22,7 +23,7 @@ func (m *measurer) weighInlineData(doc *Document, text []byte) []diag.Problem {
 	line, size := 0, 0
 	for start, end := range base64Runs(text) {
 		if line == 0 {
-			line = textfile.LineAt(text, start)
+			line, doc.InlineData = textfile.LineAt(text, start), new(tokens.Counts)
 		}
 		size += end - start
 		doc.InlineData.Add(m.counter.CountLocal(text[start:end]))
@@ -41,6 +42,9 @@ func base64Runs(text []byte) iter.Seq2[int, int] {
 	}
 	return func(yield func(start, end int) bool) {
 		for probe := minInlineBytes - 1; probe < len(text); probe += minInlineBytes {
+			if around := text[probe-minInlineBytes/2 : min(probe+minInlineBytes/2, len(text))]; bytes.IndexByte(around[:minInlineBytes/2], ' ') >= 0 && bytes.IndexByte(around[minInlineBytes/2:], ' ') >= 0 {
+				continue
+			}
 			start, end := bytes.LastIndexFunc(text[:probe], outside)+1, len(text)
 			if length := bytes.IndexFunc(text[probe:], outside); length >= 0 {
 				end = probe + length

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"unicode/utf8"
+	"slices"
 
+	"github.com/segmentio/asm/utf8"
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 
@@ -22,6 +23,9 @@ type Reader struct {
 
 // NewReader returns a Reader of the corpus's documents.
 func (c *Corpus) NewReader() *Reader { return &Reader{sources: c.Sources} }
+
+// NewReaders returns a Reader for each of n goroutines.
+func (c *Corpus) NewReaders(n int) []Reader { return slices.Repeat([]Reader{*c.NewReader()}, n) }
 
 // Text reads a document again and returns a copy that the caller may keep.
 func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(&doc) }
@@ -65,7 +69,7 @@ func repair(doc *Document, text []byte) ([]byte, []diag.Problem) {
 	}
 	if !utf8.Valid(text) {
 		text, _ = unicode.UTF8.NewDecoder().Bytes(text) // replaces, and so cannot fail
-		warnings = append(warnings, diag.Problem{File: doc.Path, Line: textfile.LineAt(text, bytes.IndexRune(text, utf8.RuneError)),
+		warnings = append(warnings, diag.Problem{File: doc.Path, Line: textfile.LineAt(text, bytes.IndexRune(text, '\ufffd')),
 			Cause: "is not valid UTF-8, so the stray bytes count as U+FFFD", Fix: "save it as UTF-8"})
 	}
 	return text, warnings

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/ctxcost/ctxcost/internal/diag"
@@ -17,18 +18,20 @@ import (
 // cannot be counted is an error, so a total is never silently too small.
 func Scan(ctx context.Context, sources []Source, options Options) (*Corpus, error) {
 	c := &Corpus{Sources: sources}
+	var listed []listing
 	for i := range sources {
-		if err := c.walk(ctx, i, options); err != nil {
+		var err error
+		if listed, err = c.walk(ctx, listed, i, options); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortFunc(c.Documents, func(a, b Document) int { return cmp.Compare(a.Path, b.Path) })
-	for i := 1; i < len(c.Documents); i++ {
-		if path := c.Documents[i].Path; path == c.Documents[i-1].Path {
+	slices.SortFunc(listed, func(a, b listing) int { return strings.Compare(a.path, b.path) })
+	for i := 1; i < len(listed); i++ {
+		if path := listed[i].path; path == listed[i-1].path {
 			return nil, diag.Problem{File: path, Cause: "two files have this name, in different Unicode forms", Fix: "remove or rename one"}
 		}
 	}
-	if err := c.measureAll(ctx, options); err != nil {
+	if err := c.measureAll(ctx, listed, options); err != nil {
 		return nil, err
 	}
 	if !options.Drafts {
@@ -47,15 +50,19 @@ func (c *Corpus) dropDrafts() {
 	})
 }
 
-// measureAll fills in the documents, on as many goroutines as the counter can use.
-func (c *Corpus) measureAll(ctx context.Context, options Options) error {
+// measureAll makes the documents, on as many goroutines as the counter can use.
+func (c *Corpus) measureAll(ctx context.Context, listed []listing, options Options) error {
+	c.Documents = make([]Document, len(listed))
+	clear(c.Documents) // or the collector reads the fresh pages first, and each then faults twice
 	measurers := make([]measurer, options.Counter.Workers())
 	for i := range measurers {
-		measurers[i] = measurer{Reader: c.NewReader(), options: options, counter: options.Counter.Worker(i)}
+		measurers[i] = measurer{Reader: c.NewReader(), options: options, counter: options.Counter.Worker(i),
+			headers: yamlMemo{}, sketches: map[[16]byte]*sketch.Sketch{}}
 	}
 	var done atomic.Int64
 	warnings := make([][]diag.Problem, len(c.Documents))
 	err := parallel.For(ctx, len(measurers), len(c.Documents), func(worker, i int) (err error) {
+		c.Documents[i] = Document{Path: listed[i].path, Source: listed[i].source, File: listed[i].file}
 		warnings[i], err = measurers[worker].measure(ctx, &c.Documents[i])
 		if options.Progress != nil {
 			options.Progress(int(done.Add(1)), len(c.Documents))
@@ -69,8 +76,10 @@ func (c *Corpus) measureAll(ctx context.Context, options Options) error {
 // A measurer is one goroutine's buffers and counter.
 type measurer struct {
 	*Reader
-	options Options
-	counter *tokens.Worker
+	options  Options
+	counter  *tokens.Worker
+	headers  yamlMemo
+	sketches map[[16]byte]*sketch.Sketch // by Document.Hash, so that copies share one
 }
 
 func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, error) {
@@ -86,7 +95,7 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 		return nil, err
 	}
 	text, warnings := repair(doc, text)
-	front, problems, err := parseFrontMatter(doc, text)
+	front, problems, err := parseFrontMatter(doc, text, m.headers)
 	if doc.FrontMatter = front; err != nil || doc.Draft && !m.options.Drafts {
 		return nil, err // a draft's text goes no further, least of all to a counting API
 	}
@@ -97,7 +106,10 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 	}
 	doc.Bytes, doc.Hash, doc.Images = len(text), hashOf(text), countImages(text)
 	if m.options.Sketch {
-		doc.Sketch = sketch.Of(text)
+		if doc.Sketch = m.sketches[doc.Hash]; doc.Sketch == nil {
+			doc.Sketch = new(sketch.Of(text))
+			m.sketches[doc.Hash] = doc.Sketch
+		}
 	}
 	return append(warnings, m.weighInlineData(doc, text)...), nil
 }

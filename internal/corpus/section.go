@@ -17,10 +17,7 @@ type Section struct {
 
 // Sections cuts a document's text at its headings. Together they cover all of it.
 func Sections(source []byte) []Section {
-	body := 0
-	if h, ok := findHeader(source); ok {
-		body = h.end // or its closing rule would underline a heading
-	}
+	body := findHeader(source, nil).end // or its closing rule would underline a heading
 	sections := []Section{{Line: 1, End: len(source)}}
 	for node := newBlockParser().Parse(text.NewReader(source[body:])).FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() != ast.KindHeading || node.Lines().Len() == 0 {

@@ -27,7 +27,7 @@ func parseYAML(text []byte) (fields, error) {
 	}
 	values, budget := fields{}, maxYAMLValues
 	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		if key := strings.ToLower(pair[0].Value); slices.Contains(usedKeys, key) {
+		if key := strings.ToLower(pair[0].Value); key == "title" || slices.Contains(scanKeys, key) {
 			values[key] = yamlValue(pair[1], &budget)
 		} else if key == "<<" {
 			merged, _ := yamlValue(pair[1], &budget).(map[string]any)

@@ -32,32 +32,36 @@ func (s Source) PathOf(file string) string {
 	if s.Dir != "." {
 		file = strings.TrimPrefix(file, s.Dir+"/")
 	}
-	return norm.NFC.String(path.Join(s.Name, file))
+	if s.Name != "" {
+		file = path.Join(s.Name, file)
+	}
+	return norm.NFC.String(strings.TrimSuffix(file, "/"))
 }
 
-// A walker lists the documents of one source, unread, into a corpus.
+// A listing is the names of a Document, which is too large to sort.
+type listing struct {
+	path, file string
+	source     int
+}
+
+// A walker lists the documents of one source, and notes in a corpus what it skips.
 type walker struct {
 	Source
 	index   int
 	options Options
 	ignore  *gitignore.Matcher // the rules of the checkout that is being walked
 	found   *Corpus
-	listed  []string // names only, until their number is known: a Document is large
+	listed  []listing
 }
 
-func (c *Corpus) walk(ctx context.Context, index int, options Options) error {
-	w := walker{Source: c.Sources[index], index: index, options: options, ignore: gitignore.New(""), found: c}
+// walk appends the documents of a source to listed.
+func (c *Corpus) walk(ctx context.Context, listed []listing, index int, options Options) ([]listing, error) {
+	w := walker{Source: c.Sources[index], index: index, options: options, ignore: gitignore.New(""), found: c, listed: listed}
 	if w.Dir != "." {
 		w.loadRulesAbove()
 	}
-	if err := w.folder(ctx, w.Dir); err != nil {
-		return err
-	}
-	c.Documents = slices.Grow(c.Documents, len(w.listed))
-	for _, file := range w.listed {
-		c.Documents = append(c.Documents, Document{Path: w.PathOf(file), Source: index, File: file})
-	}
-	return nil
+	err := w.folder(ctx, w.Dir)
+	return w.listed, err
 }
 
 func (w *walker) folder(ctx context.Context, dir string) error {
@@ -80,8 +84,9 @@ func (w *walker) folder(ctx context.Context, dir string) error {
 	if holds(sharedRules) {
 		w.loadRules(dir, sharedRules)
 	}
+	below := strings.TrimPrefix(dir+"/", "./")
 	for _, entry := range entries {
-		if err := w.entry(ctx, path.Join(dir, entry.Name()), entry); err != nil {
+		if err := w.entry(ctx, below+entry.Name(), entry); err != nil {
 			return err
 		}
 	}
@@ -123,10 +128,10 @@ func (w *walker) document(file string, entry fs.DirEntry) error {
 	switch {
 	case !entry.Type().IsRegular():
 		w.skip(Skip{Reason: Special}, file)
-	case len(w.found.Documents)+len(w.listed) == maxFiles:
+	case len(w.listed) == maxFiles:
 		return diag.Problem{Cause: fmt.Sprintf("more than %d documents", maxFiles), Fix: "name a smaller folder, or exclude some"}
 	default:
-		w.listed = append(w.listed, file)
+		w.listed = append(w.listed, listing{w.PathOf(file), file, w.index})
 	}
 	return nil
 }

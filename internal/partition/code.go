@@ -32,7 +32,7 @@ type codeParser func(name string) (code string, plain bool)
 
 func parseCode(name string) (code string, plain bool) {
 	const longest = len("zh-hant-tw")
-	if len(name) > longest {
+	if name == "" || len(name) > longest {
 		return "", false
 	}
 	code = normalCode(name)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"hash"
+	"slices"
 
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/parallel"
 	"github.com/ctxcost/ctxcost/internal/prefix"
 )
+
+const batchBytes = 2 << 20
 
 // Digests returns the SHA-256 of each partition's prefix, in hex. Who belongs
 // where is known only after the whole scan, so it reads the documents again,
@@ -23,9 +25,8 @@ func (s *Set) Digests(ctx context.Context, c *corpus.Corpus) ([]string, error) {
 	}
 	readers := make([]batchReader, parallel.Cores())
 	for i := range readers {
-		readers[i].Reader = c.NewReader()
+		readers[i] = batchReader{Reader: c.NewReader(), buffer: make([]byte, 0, 2*batchBytes/len(readers))}
 	}
-	const batchBytes = 2 << 20
 	wrapped := make([][]byte, len(c.Documents))
 	for start, end := 0, 0; start < len(c.Documents); start = end {
 		for size := 0; end < len(c.Documents) && size < batchBytes; end++ {
@@ -35,38 +36,35 @@ func (s *Set) Digests(ctx context.Context, c *corpus.Corpus) ([]string, error) {
 			wrapped[start+i], err = readers[worker].wrap(&c.Documents[start+i], start)
 			return err
 		})
+		if err == nil {
+			err = hashBatch(ctx, streams, wrapped[:end])
+		}
 		if err != nil {
 			return nil, err
 		}
-		_ = parallel.For(ctx, len(readers), len(streams), func(_, i int) error {
-			streams[i].advance(wrapped[:end])
-			return nil
-		})
 		clear(wrapped[start:end])
 	}
 	digests := make([]string, len(s.Partitions))
 	for i, p := range s.Partitions {
 		digests[i] = hex.EncodeToString(streams[p.Twin].hash.Sum(nil))
 	}
-	return digests, ctx.Err()
+	return digests, nil
 }
 
-// A stream hashes one prefix as its documents go by.
-type stream struct {
-	docs   []int
-	hashed int // how many of docs
-	hash   hash.Hash
-}
-
-// advance hashes those of its documents that have been read. Each comes with a separator before it.
-func (s *stream) advance(wrapped [][]byte) {
-	for ; s.hashed < len(s.docs) && s.docs[s.hashed] < len(wrapped); s.hashed++ {
-		text := wrapped[s.docs[s.hashed]]
-		if s.hashed == 0 {
-			text = text[len(prefix.Separator):]
+// hashBatch brings the streams up to the end of wrapped, in pairs that have about as much to hash.
+func hashBatch(ctx context.Context, streams []stream, wrapped [][]byte) error {
+	var due []*stream
+	for i := range streams {
+		if streams[i].take(wrapped); streams[i].dueBytes > 0 {
+			due = append(due, &streams[i])
 		}
-		s.hash.Write(text)
 	}
+	slices.SortFunc(due, func(a, b *stream) int { return b.dueBytes - a.dueBytes })
+	due = append(due, new(stream)) // for one that has no partner
+	return parallel.For(ctx, parallel.Cores(), len(due)/2, func(_, i int) error {
+		hashTogether(due[2*i], due[2*i+1])
+		return nil
+	})
 }
 
 // A batchReader wraps documents into a buffer that lasts for one batch.
@@ -76,6 +74,7 @@ type batchReader struct {
 	buffer []byte
 }
 
+// wrap puts a separator before the document.
 func (r *batchReader) wrap(doc *corpus.Document, batch int) ([]byte, error) {
 	text, err := r.Text(doc)
 	if err != nil {

@@ -23,10 +23,9 @@ func locate(docs []corpus.Document, rules Rules) (places []Place, main string) {
 	if rules.Languages != nil {
 		parse = parseListed(rules.Languages)
 	}
-	readings := make([][]reading, len(docs))
+	readings := readPaths(docs, parse)
 	places = make([]Place, len(docs))
 	for i := range docs {
-		readings[i] = readingsOf(docs[i].Path, parse)
 		places[i].Path = docs[i].Path
 		places[i].Language, _ = parse(docs[i].Language)
 	}
@@ -56,32 +55,40 @@ func locate(docs []corpus.Document, rules Rules) (places []Place, main string) {
 // from most of its documents: they say so, or translate another page.
 func weigh(declared []Place, readings [][]reading) map[mark]bool {
 	isLanguage := map[mark]bool{}
-	unmarked, plainlyMarked := map[string]bool{}, map[string]bool{}
+	hasOriginal := make(map[string]bool, len(declared)) // by path without a mark
 	for i, place := range declared {
-		unmarked[place.Path] = !isFrontPage(place.Path) // every folder has an index, whatever its language
+		if !isFrontPage(place.Path) { // every folder has an index, whatever its language
+			hasOriginal[place.Path] = true
+		}
 		for _, r := range readings[i] {
 			if r.plain || isTranslationsFolder(r.parent) {
-				isLanguage[r.mark], plainlyMarked[r.rest] = true, true
+				isLanguage[r.mark], hasOriginal[r.rest] = true, true
 			}
 		}
 	}
 	votes := map[mark]int{}
 	for i, place := range declared {
 		for _, r := range readings[i] {
-			if sameBase(place.Language, r.code) || unmarked[r.rest] || plainlyMarked[r.rest] {
-				votes[r.mark]++
-			} else if !isFrontPage(r.rest) {
-				votes[r.mark]--
+			if !isLanguage[r.mark] {
+				votes[r.mark] += vote(place.Language, r, hasOriginal)
 			}
 		}
 	}
 	onlyLanguages := languageOnlyFolders(declared, readings, isLanguage)
-	for _, rs := range readings {
-		for _, r := range rs {
-			isLanguage[r.mark] = isLanguage[r.mark] || votes[r.mark] > 0 || onlyLanguages[r.parent]
-		}
+	for m, balance := range votes {
+		isLanguage[m] = balance > 0 || onlyLanguages[m.parent]
 	}
 	return isLanguage
+}
+
+func vote(declared string, r reading, hasOriginal map[string]bool) int {
+	switch {
+	case sameBase(declared, r.code) || hasOriginal[r.rest]:
+		return 1
+	case isFrontPage(r.rest):
+		return 0
+	}
+	return -1
 }
 
 // languageOnlyFolders finds folders that hold a plain language folder and nothing but other
@@ -91,15 +98,17 @@ func languageOnlyFolders(places []Place, readings [][]reading, isLanguage map[ma
 	for m := range isLanguage {
 		only[m.parent] = m.parent != suffixParent
 	}
+	lastDir := "/"
 	for i, place := range places {
-		for end := range len(place.Path) {
-			if end > 0 && place.Path[end-1] != '/' {
-				continue
-			}
-			parent := place.Path[:end]
-			marked := slices.ContainsFunc(readings[i], func(r reading) bool { return r.parent == parent })
-			if only[parent] && !marked && !isFrontPage(place.Path) {
-				only[parent] = false
+		dir, _ := path.Split(place.Path)
+		if dir == lastDir || isFrontPage(place.Path) {
+			continue
+		}
+		lastDir = dir
+		for end := range len(dir) + 1 {
+			parent := dir[:end]
+			if (end == 0 || dir[end-1] == '/') && !slices.ContainsFunc(readings[i], func(r reading) bool { return r.parent == parent }) {
+				delete(only, parent)
 			}
 		}
 	}
@@ -108,7 +117,7 @@ func languageOnlyFolders(places []Place, readings [][]reading, isLanguage map[ma
 
 func isFrontPage(file string) bool {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return slices.Contains([]string{"index", "_index", "readme", "overview"}, strings.ToLower(stem))
+	return slices.ContainsFunc([]string{"index", "_index", "readme", "overview"}, func(name string) bool { return strings.EqualFold(name, stem) })
 }
 
 func isTranslationsFolder(dir string) bool {

@@ -23,13 +23,29 @@ type reading struct {
 	rest  string // the path without the mark
 }
 
-// readingsOf lists the marks in a path, folders from the top and then the suffix.
-func readingsOf(file string, parse codeParser) []reading {
-	var readings []reading
-	dir, name := path.Split(file)
+// readPaths lists the marks in each document's path, folders from the top and then the suffix.
+func readPaths(docs []corpus.Document, parse codeParser) [][]reading {
+	readings := make([][]reading, len(docs))
+	lastDir, ofDir := "", []reading(nil)
+	for i := range docs {
+		dir, name := path.Split(docs[i].Path)
+		if dir != lastDir {
+			lastDir, ofDir = dir, readFolders(dir, parse)
+		}
+		for _, r := range ofDir {
+			r.rest += name
+			readings[i] = append(readings[i], r)
+		}
+		readings[i] = appendSuffix(readings[i], dir, name, parse)
+	}
+	return readings
+}
+
+// readFolders takes a path that is empty or ends in a slash.
+func readFolders(dir string, parse codeParser) (readings []reading) {
 	start := 0
 	for folder := range strings.SplitSeq(strings.TrimSuffix(dir, "/"), "/") {
-		above, below := file[:start], strings.TrimPrefix(file[start+len(folder):], "/")
+		above, below := dir[:start], strings.TrimPrefix(dir[start+len(folder):], "/")
 		start += len(folder) + 1
 		if suffix, ok := strings.CutPrefix(folder, "content."); ok { // Hugo's content.de
 			folder, below = suffix, "content/"+below
@@ -38,6 +54,10 @@ func readingsOf(file string, parse codeParser) []reading {
 			readings = append(readings, reading{mark{above, code}, plain, docusaurusOriginal.Replace(above + below)})
 		}
 	}
+	return readings
+}
+
+func appendSuffix(readings []reading, dir, name string, parse codeParser) []reading {
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
 	suffix := path.Ext(stem)
@@ -59,13 +79,21 @@ var docusaurusOriginal = strings.NewReplacer(
 // name countries, as in a handbook's offices/de. A folder for English overrules that.
 func dropCountries(docs []corpus.Document, readings [][]reading) {
 	byCountry := map[string]bool{}
+	lastDir := ""
 	for i := range docs {
-		file := strings.ToLower(docs[i].Path)
+		dir, _ := path.Split(docs[i].Path)
+		if dir == lastDir {
+			continue
+		}
+		lastDir, dir = dir, "/"+strings.ToLower(dir)
 		for _, country := range []string{"/us/", "/usa/", "/gb/"} {
-			if at := strings.Index("/"+file, country); at >= 0 {
-				byCountry[file[:at]] = true
+			if at := strings.Index(dir, country); at >= 0 {
+				byCountry[dir[1:at+1]] = true
 			}
 		}
+	}
+	if len(byCountry) == 0 {
+		return
 	}
 	for _, r := range slices.Concat(readings...) {
 		if sameBase(r.code, "en") {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -105,26 +104,22 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 	places, main := locate(docs, rules)
 	s := &Set{Places: places, Headline: string(All), byID: map[string]int{}}
 	multilingual := slices.ContainsFunc(places, func(p Place) bool { return p.Language != places[0].Language })
-	members := map[Key][]int{}
+	cuts := cutter{Set: s, rules: rules, multilingual: multilingual, byKey: map[Key]int{}}
 	for i := range docs {
-		for _, key := range keysOf(&docs[i], places[i], rules, multilingual) {
-			members[key] = append(members[key], i)
-		}
-		if len(members) > maxPartitions {
+		if cuts.add(i, &docs[i]); len(s.Partitions) > maxPartitions {
 			return nil, diag.Problem{File: docs[i].Path, Cause: fmt.Sprintf("folders and tags make more than %d partitions", maxPartitions),
 				Fix: "lower folder_depth, or name a smaller folder"}
 		}
 	}
-	for key, docs := range members {
-		s.Partitions = append(s.Partitions, Partition{Key: key, ID: key.ID(), Docs: docs})
-	}
 	slices.SortFunc(s.Partitions, func(a, b Partition) int {
-		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind),
-			cmp.Compare(a.Language, b.Language), cmp.Compare(a.Name, b.Name))
+		if a.Kind != b.Kind {
+			return slices.Index(kindOrder, a.Kind) - slices.Index(kindOrder, b.Kind)
+		}
+		return cmp.Or(strings.Compare(a.Language, b.Language), strings.Compare(a.Name, b.Name))
 	})
 	s.link()
-	if key := (Key{Kind: Language, Language: main}); members[key] != nil {
-		s.Headline = key.ID()
+	if id := (Key{Kind: Language, Language: main}).ID(); s.has(id) {
+		s.Headline = id
 	} else if multilingual {
 		s.warn(fmt.Sprintf("no document is in the main language, %q", main), "correct main_language")
 	}
@@ -132,11 +127,16 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 		s.warn("the unmarked files are listed as lang:und, since English has its own", "name their language in main_language")
 	}
 	for _, name := range slices.Sorted(maps.Keys(rules.Custom)) {
-		if members[Key{Kind: Named, Name: name}] == nil {
+		if !s.has(Key{Kind: Named, Name: name}.ID()) {
 			s.warn(fmt.Sprintf("partition %q matches no document", name), "check its globs and tags; paths start below the docs folder")
 		}
 	}
 	return s, nil
+}
+
+func (s *Set) has(id string) bool {
+	_, ok := s.byID[id]
+	return ok
 }
 
 func (s *Set) warn(cause, fix string) {
@@ -156,31 +156,4 @@ func (s *Set) link() {
 		}
 		p.Twin = alike[shape][at]
 	}
-}
-
-func keysOf(doc *corpus.Document, place Place, rules Rules, multilingual bool) []Key {
-	var cuts []Key
-	if dir := path.Dir(place.Path); dir != "." {
-		names := strings.Split(dir, "/")
-		for depth := range min(len(names), rules.FolderDepth) {
-			cuts = append(cuts, Key{Kind: Folder, Name: strings.Join(names[:depth+1], "/")})
-		}
-	}
-	for _, tag := range doc.Tags {
-		cuts = append(cuts, Key{Kind: Tag, Name: tag})
-	}
-	keys := append([]Key{{Kind: All}}, cuts...)
-	if multilingual {
-		keys = append(keys, Key{Kind: Language, Language: place.Language})
-		for _, cut := range cuts {
-			cut.Language = place.Language
-			keys = append(keys, cut)
-		}
-	}
-	for name, custom := range rules.Custom {
-		if custom.holds(doc) {
-			keys = append(keys, Key{Kind: Named, Name: name})
-		}
-	}
-	return keys
 }

@@ -5,9 +5,11 @@ package table
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
+	"github.com/segmentio/asm/ascii"
 
 	"github.com/ctxcost/ctxcost/internal/format"
 )
@@ -86,12 +88,13 @@ const widestColumn = 160
 func (t Table) String() string {
 	grid := t.grid(func(cell Cell) string { return Printable(cell.Text) })
 	for column := range t.Header {
-		width, numeric := 0, t.Numeric(column)
-		for _, line := range grid {
-			width = min(max(width, uniseg.StringWidth(line[column])), widestColumn)
+		widths := make([]int, len(grid))
+		for i, line := range grid {
+			widths[i] = widthOf(line[column])
 		}
-		for _, line := range grid {
-			padding := strings.Repeat(" ", max(width-uniseg.StringWidth(line[column]), 0))
+		width, numeric := min(slices.Max(widths), widestColumn), t.Numeric(column)
+		for i, line := range grid {
+			padding := strings.Repeat(" ", max(width-widths[i], 0))
 			if numeric {
 				line[column] = padding + line[column]
 			} else {
@@ -107,6 +110,13 @@ func (t Table) String() string {
 		fmt.Fprintln(&text, strings.TrimRight(strings.Join(line, "  "), " "))
 	}
 	return text.String()
+}
+
+func widthOf(printable string) int {
+	if ascii.ValidString(printable) {
+		return len(printable)
+	}
+	return uniseg.StringWidth(printable)
 }
 
 // Markdown is the table in GitHub's markdown.

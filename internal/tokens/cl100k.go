@@ -7,6 +7,7 @@ import (
 	"github.com/pkoukk/tiktoken-go"
 	loader "github.com/pkoukk/tiktoken-go-loader"
 
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/memo"
 )
 
@@ -29,27 +30,33 @@ func loadCL100K() *tiktoken.Tiktoken {
 }
 
 // A cl100kCounter spares tiktoken-go the words that it has counted before.
-type cl100kCounter struct{ words *memo.Table[Count] }
+type cl100kCounter struct {
+	breaks *cutter.Cutter
+	batch  cutter.Batch
+	words  *memo.Summer // of tokens, and cuts in long runs
+}
 
 func newCL100KCounter(encoding *tiktoken.Tiktoken) *cl100kCounter {
-	return &cl100kCounter{memo.New(func(text []byte) Count {
-		cuts := longRunCuts(text)
-		tokens, start := 0, 0
-		for _, end := range append(cuts, len(text)) {
-			tokens += len(encoding.EncodeOrdinary(string(text[start:end])))
-			start = end
+	breaks := cutter.New(cutter.Rule{Before: []cutter.Bytes{endsWord}, After: []cutter.Bytes{startsBreak}})
+	return &cl100kCounter{breaks: breaks, words: memo.NewSummer(func(words []memo.Miss) {
+		for i, word := range words {
+			cuts := longRunCuts(word.Text)
+			tokens, start := 0, 0
+			for _, end := range append(cuts, len(word.Text)) {
+				tokens += len(encoding.EncodeOrdinary(string(word.Text[start:end])))
+				start = end
+			}
+			words[i].Cost = memo.Cost{tokens, len(cuts)}
 		}
-		return around(tokens, sliceMargin*len(cuts))
 	})}
 }
 
-func (c *cl100kCounter) count(text []byte) (sum Count) {
-	for start := 0; start < len(text); {
-		end := nextBreak(text, start)
-		sum = sum.Add(*c.words.Get(text, start, end))
-		start = end
+func (c *cl100kCounter) count(text []byte) Count {
+	for cuts := range c.breaks.Cuts(text, &c.batch) {
+		c.words.Add(text, cuts)
 	}
-	return sum
+	total := c.words.Total()
+	return around(total[0], sliceMargin*total[1])
 }
 
 // longRunCuts returns where to slice the runs of letters, whitespace or symbols that are too long.

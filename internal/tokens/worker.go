@@ -100,9 +100,10 @@ func (w *Worker) countBoth(path string, text []byte) (plain, wrapped Counts) {
 
 // isBreak reports whether text[i] is whitespace after an ASCII letter. Every
 // tokenizer starts afresh there, whatever comes before or after.
-func isBreak(text []byte, i int) bool {
-	return (text[i] == ' ' || text[i] == '\n') && text[i-1]|0x20-'a' < 26
-}
+func isBreak(text []byte, i int) bool { return endsWord(text[i-1]) && startsBreak(text[i]) }
+
+func endsWord(b byte) bool    { return b|0x20-'a' < 26 }
+func startsBreak(b byte) bool { return b == ' ' || b == '\n' }
 
 // nextBreak returns the first break after start, or the end of the text.
 func nextBreak(text []byte, start int) int {

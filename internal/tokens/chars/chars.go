@@ -1,10 +1,7 @@
-// Package chars classifies characters at the speed that the splitters need:
-// by one table look-up, or for ASCII letters eight at a time.
+// Package chars classifies characters at the speed that the splitters need: by one table look-up.
 package chars
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -61,28 +58,16 @@ func (t *Table) At(text []byte, i int) (class Class, next int) {
 // Skip returns the end of the run, from i, of characters that have any flag of class.
 func (t *Table) Skip(text []byte, i int, class Class) int {
 	for i < len(text) {
-		r, size := utf8.DecodeRune(text[i:])
+		r, size := rune(text[i]), 1
+		if 0xe3 <= r && r <= 0xe9 && i+2 < len(text) && (text[i+1]^0x80)|(text[i+2]^0x80) < 0x40 { // Chinese and Japanese come in long runs
+			r, size = r&0xf<<12|rune(text[i+1]&0x3f)<<6|rune(text[i+2]&0x3f), 3
+		} else if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(text[i:])
+		}
 		if t[r]&class == 0 {
 			break
 		}
 		i += size
 	}
 	return i
-}
-
-const (
-	eachByte = 0x0101010101010101
-	topBits  = 0x80 * eachByte
-)
-
-// Load returns the eight bytes at text[i], the first lowest.
-func Load(text []byte, i int) uint64 { return binary.LittleEndian.Uint64(text[i:]) }
-
-// Leading says how many of eight bytes, from the lowest, lie between first and
-// last inclusive, which are ASCII. It does not branch: where a word ends is
-// what a processor cannot predict.
-func Leading(eight uint64, first, last byte) int {
-	ascii := eight &^ topBits
-	inside := (ascii + eachByte*uint64(0x80-first)) &^ (ascii + eachByte*uint64(0x7f-last)) &^ eight
-	return bits.TrailingZeros64(^inside&topBits) / 8
 }

@@ -2,9 +2,9 @@ package claude
 
 import (
 	"bytes"
-	"unicode/utf8"
+	"sync"
 
-	"github.com/ctxcost/ctxcost/internal/tokens/chars"
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/memo"
 )
 
@@ -13,31 +13,44 @@ type Vocabularies [2]*Vocabulary
 
 // A Counter counts both generations in one pass. It is not safe for concurrent use.
 //
-// No piece reaches across the edge of a word or of whitespace, so text is cut
-// there into units, and each distinct unit is rewritten and spelled only once.
+// No piece reaches across the edge of a word, so text is cut there into
+// chunks, and each distinct chunk is normalized, rewritten and spelled only once.
 type Counter struct {
 	vocabularies Vocabularies
-	classes      *chars.Table
-	units        *memo.Table[unit]
+	chunks       *memo.Summer
+	batch        cutter.Batch
 	text, stream []byte
-	scratch      []int32
 }
 
-// A unit is a word, whitespace, or what stands between them. It takes along the
-// space in front of it, if any. Its key also has the space after it, where that
-// changes its cost.
-type unit struct {
-	tokens [2]int32 // by Generation
-	opens  [2]int8  // 1 if it is a space and the start of a word: after the end of a word, that space is free
-	closes int8     // 1 if it ends a word
-}
-
-func (u *unit) cost(g Generation, closed int8) int { return int(u.tokens[g]) - int(u.opens[g]&closed) }
+// chunker cuts where a few bytes show the edge of a word, before and after
+// normalizing. Only a chunk that follows a word may start with a space.
+var chunker = sync.OnceValue(func() *cutter.Cutter {
+	type bytes = []cutter.Bytes
+	letter := func(b byte) bool { return b|0x20-'a' < 26 }
+	other := func(b byte) bool { return isPlain(b) && !letter(b) }
+	inner, startsHan := cutter.Between(0x80, 0xbf), cutter.Between(0xe4, 0xe9)
+	noWord := bytes{func(b byte) bool { return other(b) || startsHan(b) }}
+	hiragana := bytes{cutter.Only(0xe3), cutter.Only(0x81), cutter.Between(0x81, 0xbf)}
+	// Most of U+3080 to U+30FF, and none of the marks and punctuation among them.
+	kana := bytes{cutter.Only(0xe3), cutter.Between(0x82, 0x83), func(b byte) bool { return inner(b) && (b < 0x97 || b > 0xa0) && b != 0xbb }}
+	return cutter.New(
+		cutter.Rule{Before: bytes{letter}, After: noWord},
+		cutter.Rule{Before: bytes{cutter.Between(0xd0, 0xd1), inner}, After: noWord}, // Cyrillic
+		cutter.Rule{Before: hiragana, After: noWord},
+		cutter.Rule{Before: kana, After: noWord},
+		cutter.Rule{Before: bytes{func(b byte) bool { return other(b) && b != ' ' && b != '\'' }}, After: bytes{letter}},
+		cutter.Rule{Before: bytes{startsHan, inner, inner}, After: hiragana[:2]},
+	)
+})
 
 // NewCounter returns a Counter with an empty cache.
 func NewCounter(vocabularies Vocabularies) *Counter {
-	c := &Counter{vocabularies: vocabularies, classes: classes()}
-	c.units = memo.New(c.spell)
+	c := &Counter{vocabularies: vocabularies}
+	c.chunks = memo.NewSummer(func(chunks []memo.Miss) {
+		for i := range chunks {
+			c.spell(&chunks[i].Cost, chunks[i].Text, false, false)
+		}
+	})
 	return c
 }
 
@@ -45,115 +58,42 @@ func NewCounter(vocabularies Vocabularies) *Counter {
 // message. The text starts a message, unless afterWord says that it is
 // whitespace and more that follows a word.
 func (c *Counter) Count(text []byte, afterWord bool) [2]int {
-	c.text = bytes.TrimRight(normalize(append(c.text[:0], ' '), text), "\n")
-	message := c.text[1:]
-	if len(message) == 0 {
-		return [2]int{}
+	var edges memo.Cost // the chunks at the ends of a message follow rules of their own
+	for cuts := range chunker().Cuts(text, &c.batch) {
+		if cuts[0] == 0 && !afterWord {
+			c.spell(&edges, text[:cuts[1]], true, cuts[1] == len(text))
+			cuts = cuts[1:]
+		}
+		if last := len(cuts) - 1; last > 0 && cuts[last] == len(text) {
+			c.spell(&edges, text[cuts[last-1]:], false, true)
+			cuts = cuts[:last]
+		}
+		c.chunks.Add(text, cuts)
 	}
-	if afterWord {
-		return c.sum(message, 1)
-	}
-	// Old imagines a word and a space in front, which changes the first unit alone.
-	tokens := c.sum(message, 0)
-	if message[0] != ' ' {
-		tokens[Old] += c.first(c.text).cost(Old, 1) - c.first(message).cost(Old, 0)
-	} else if text[0] == ' ' {
-		tokens[Old] -= int(c.first(message).opens[Old])
-	}
-	return tokens
+	total := c.chunks.Total()
+	return [2]int{Old: total[Old] + edges[Old], New: total[New] + edges[New]}
 }
 
-func (c *Counter) first(text []byte) *unit {
-	_, keyEnd := c.unitEnd(text, 0)
-	return c.units.Get(text, 0, keyEnd)
-}
-
-// sum adds up the units of normalized text. closed is 1 if a word has just ended.
-func (c *Counter) sum(text []byte, closed int8) [2]int {
-	oldTokens, newTokens := 0, 0
-	for start := 0; start < len(text); {
-		end := shortWordEnd(text, start)
-		keyEnd := end
-		if end == start {
-			end, keyEnd = c.unitEnd(text, start)
-		}
-		u := c.units.Get(text, start, keyEnd)
-		oldTokens += u.cost(Old, closed)
-		newTokens += u.cost(New, closed)
-		closed, start = u.closes, end
+// spell adds the tokens of a chunk to cost, by Generation.
+func (c *Counter) spell(cost *memo.Cost, chunk []byte, startsMessage, endsMessage bool) {
+	if c.text = normalize(append(c.text[:0], ' '), chunk); endsMessage {
+		c.text = bytes.TrimRight(c.text, "\n")
 	}
-	return [2]int{oldTokens, newTokens}
-}
-
-// shortWordEnd is a fast unitEnd for the usual unit, a short ASCII word with or
-// without a space in front. For any other it returns start.
-func shortWordEnd(text []byte, start int) int {
-	if start+17 >= len(text) {
-		return start
-	}
-	i := start
-	if text[i] == ' ' {
-		i++
-	}
-	const small = 0x2020202020202020
-	n := chars.Leading(chars.Load(text, i)|small, 'a', 'z')
-	if n == 8 {
-		n += chars.Leading(chars.Load(text, i+8)|small, 'a', 'z')
-	}
-	if n == 0 || n == 16 || text[i+n] >= utf8.RuneSelf {
-		return start
-	}
-	return i + n
-}
-
-// unitEnd returns where the unit at text[start] ends, and where its key does.
-func (c *Counter) unitEnd(text []byte, start int) (end, keyEnd int) {
-	t := c.classes
-	class, next := t.At(text, start)
-	if text[start] == ' ' {
-		if following, afterNext := t.At(text, next); following&^space != 0 {
-			class, next = following, afterNext
-		}
-	}
-	switch class {
-	case word:
-		end = t.Skip(text, next, word)
-	case space:
-		if end = t.Skip(text, next, space); end > next && text[end-1] == ' ' {
-			return end - 1, end
-		}
-	default:
-		end = t.Skip(text, next, bare|number|punctuation)
-		if loneSpaceAt(text, end) {
-			return end, end + 1
-		}
-		// An apostrophe and the word after it shape each other. Old reads ‘ and ’ as one too.
-		if last := text[end-1]; last == '\'' || last == "‘"[2] || last == "’"[2] {
-			end = t.Skip(text, end, word)
-		}
-	}
-	return end, end
-}
-
-// spell works out the unit that has key.
-func (c *Counter) spell(key []byte) (u unit) {
 	for g, v := range c.vocabularies {
-		if v == nil {
+		if v == nil || len(c.text) == 1 {
 			continue
 		}
-		c.stream = Generation(g).rewrite(c.stream[:0], key)
-		stream := c.stream
-		u.tokens[g] = v.fewestPieces(stream, &c.scratch)
-		if len(key) > 1 && key[len(key)-1] == ' ' { // the next unit pays for this space
-			u.tokens[g]--
-			stream = stream[:len(stream)-1]
+		text, afterWord := c.text[1:], !startsMessage
+		if startsMessage && Generation(g) == Old { // it imagines a word and a space in front
+			if afterWord = text[0] != ' ' || chunk[0] == ' '; text[0] != ' ' {
+				text = c.text
+			}
 		}
-		if len(stream) > 1 && stream[0] == ' ' && (stream[1] == bow || stream[1] == shift || stream[1] == caps) {
-			u.opens[g] = 1
+		if c.stream = c.stream[:0]; afterWord {
+			c.stream = append(c.stream, eow)
 		}
-		if stream[len(stream)-1] == eow {
-			u.closes = 1
-		}
+		context := len(c.stream)
+		c.stream = Generation(g).rewrite(c.stream, text)
+		cost[g] += v.fewestPieces(c.stream[context:])
 	}
-	return u
 }

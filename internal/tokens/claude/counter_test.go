@@ -53,12 +53,12 @@ func toyCounter() *Counter {
 func TestRewrite(t *testing.T) {
 	visible := strings.NewReplacer(string(bow), "‹", string(eow), "›", string(shift), "↑", string(caps), "⇈")
 	for _, test := range []struct{ text, old, new string }{
-		{"Read THIS, not THE WiFi", "↑‹read› ⇈‹this›,› ‹not› ‹THE› ‹WiFi›", "↑‹read› ‹THIS›,› ‹not› ‹THE› ‹WiFi›"},
-		{"we’ll go", "‹we›'ll› ‹go›", "‹we›’‹ll› ‹go›"},
-		{"a 'b' x²'s", "‹a› '‹b›'› ‹x›²'‹s›", ""},
-		{"n +=  1_0", "‹n› ‹+=  1_0", ""},
-		{"İz Aİ 東京 カナ", "‹İz› ↑‹aİ› 東京 ‹カナ›", ""},
-		{"e\u0301\r\u00a0\ue000\u0e4d\u0e32", "‹é› ‹\u0e33›", ""},
+		{"Read THIS, not THE WiFi", "↑‹read›⇈‹this›,›‹not›‹THE›‹WiFi›", "↑‹read›‹THIS›,›‹not›‹THE›‹WiFi›"},
+		{"we’ll go", "‹we›'ll›‹go›", "‹we›’‹ll›‹go›"},
+		{"a 'b' x²'s", "‹a› '‹b›'›‹x›²'‹s›", ""},
+		{"n +=  1_0", "‹n›‹+=  1_0", ""},
+		{"İz Aİ 東京 カナ", "‹İz›↑‹aİ› 東京 ‹カナ›", ""},
+		{"e\u0301\r\u00a0\ue000\u0e4d\u0e32", "‹é›‹\u0e33›", ""},
 	} {
 		if test.new == "" {
 			test.new = test.old
@@ -88,7 +88,7 @@ func TestCount(t *testing.T) {
 	}
 }
 
-// countPlainly rewrites and spells the whole message at once, with no units and no cache.
+// countPlainly rewrites and spells the whole message at once, with no chunks and no cache.
 func countPlainly(g Generation, v *Vocabulary, raw []byte) int {
 	text := bytes.TrimRight(normalize(nil, raw), "\n")
 	if len(text) == 0 {
@@ -99,11 +99,7 @@ func countPlainly(g Generation, v *Vocabulary, raw []byte) int {
 		stream, text = []byte{eow}, append([]byte(" "), bytes.TrimPrefix(text, []byte(" "))...)
 	}
 	imagined := len(stream)
-	stream = g.rewrite(stream, text)
-	for _, opening := range []byte{bow, shift, caps} {
-		stream = bytes.ReplaceAll(stream, []byte{eow, ' ', opening}, []byte{eow, opening})
-	}
-	return int(v.fewestPieces(stream[imagined:], new([]int32)))
+	return v.fewestPieces(g.rewrite(stream, text)[imagined:])
 }
 
 func requirePlainCount(t *testing.T, counter *Counter, text []byte) {
@@ -114,7 +110,7 @@ func requirePlainCount(t *testing.T, counter *Counter, text []byte) {
 
 func checkRandomTexts(t *testing.T, counter *Counter) {
 	t.Helper()
-	atoms := strings.Split("the|The|NASA|abcd|internationalization|s|ll|é|e\u0301|İ|日|の|🚀|1|²|٣| | | |  |\n|\t|\r|\u00a0|\u3000|'|'|’|‘|“|\"|:|.|=|@|[|\x01", "|")
+	atoms := strings.Split("the|The|NASA|abcd|internationalization|s|ll|é|e\u0301|İ|日|本|の|を|カ|・|\u3099|゠|、|䷀|я|Я|🚀|1|²|٣| | | |  |\n|\t|\r|\u00a0|\u3000|'|'|’|‘|“|\"|:|.|=|@|[|\x01", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		var text []byte
@@ -125,7 +121,7 @@ func checkRandomTexts(t *testing.T, counter *Counter) {
 	}
 }
 
-func TestUnitsAddUpToTheWhole(t *testing.T) { checkRandomTexts(t, toyCounter()) }
+func TestChunksAddUpToTheWhole(t *testing.T) { checkRandomTexts(t, toyCounter()) }
 
 func TestRealVocabularies(t *testing.T) {
 	var vocabularies Vocabularies
@@ -152,7 +148,7 @@ func TestRealVocabularies(t *testing.T) {
 	checkRandomTexts(t, NewCounter(vocabularies))
 }
 
-func FuzzUnitsAddUpToTheWhole(f *testing.F) {
+func FuzzChunksAddUpToTheWhole(f *testing.F) {
 	for _, seed := range []string{"", " ", "The cat’s  'hat' = 2².\n\n", "\u00a0a\xff"} {
 		f.Add([]byte(seed))
 	}

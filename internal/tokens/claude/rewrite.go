@@ -67,14 +67,11 @@ func normalize(dst, text []byte) []byte {
 
 func isPlain(b byte) bool { return ' ' <= b && b <= '~' || b == '\n' }
 
-func plainEnd(text []byte) int {
-	i := 0
-	for i < len(text) && isPlain(text[i]) {
-		for i++; i+8 <= len(text) && chars.Leading(chars.Load(text, i), ' ', '~') == 8; {
-			i += 8
-		}
+func plainEnd(text []byte) (end int) {
+	for end < len(text) && isPlain(text[end]) {
+		end++
 	}
-	return i
+	return end
 }
 
 func appendCleaned(dst []byte, r rune) []byte {
@@ -100,7 +97,7 @@ func foldQuote(r rune) rune {
 	return r
 }
 
-// rewrite appends normalized text with its markers. It keeps the spaces between words.
+// rewrite appends normalized text with its markers.
 func (g Generation) rewrite(stream, text []byte) []byte {
 	if g == Old && bytes.IndexByte(text, "’"[0]) >= 0 {
 		text = bytes.Map(foldQuote, text)
@@ -120,7 +117,7 @@ func (g Generation) rewrite(stream, text []byte) []byte {
 			following, _ := t.At(text, end)
 			opensQuote := apostrophe && following == word
 			if start > 0 && text[start-1] == ' ' && !opensQuote {
-				stream = append(stream, bow)
+				stream = append(closeSeam(stream), bow)
 			}
 			if stream = append(stream, run...); loneSpaceAt(text, end) {
 				stream = append(stream, eow)
@@ -130,6 +127,14 @@ func (g Generation) rewrite(stream, text []byte) []byte {
 		}
 		mayContract = apostrophe && previous != number
 		previous, start = class, end
+	}
+	return stream
+}
+
+// closeSeam is called before a word begins. One space between it and the end of another is free.
+func closeSeam(stream []byte) []byte {
+	if n := len(stream); n >= 2 && stream[n-2] == eow && stream[n-1] == ' ' {
+		return stream[:n-1]
 	}
 	return stream
 }
@@ -152,6 +157,7 @@ func (g Generation) appendWord(stream, letters []byte, mayContract bool) []byte 
 		}
 	}
 	first, size := utf8.DecodeRune(letters)
+	stream = closeSeam(stream)
 	switch {
 	case g == Old && capitals == length && length >= minCapsLetters:
 		stream = append(append(stream, caps, bow), bytes.ToLower(letters)...)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Generation is one of Claude's two tokenizers.
@@ -71,7 +72,7 @@ func newVocabulary(pieces []string) *Vocabulary {
 	for _, piece := range pieces {
 		size += len(piece)
 	}
-	indexBits := bits.Len(uint(size))
+	indexBits := bits.Len(uint(size)) + 1 // most searches fail, and an empty slot ends them
 	v := &Vocabulary{make([]uint32, 1<<indexBits), 32 - indexBits}
 	for _, piece := range pieces {
 		node := uint32(root)
@@ -96,21 +97,19 @@ func (v *Vocabulary) child(node uint32, b byte) uint32 {
 }
 
 // fewestPieces returns the cost of the cheapest spelling of stream. Any byte can stand alone.
-func (v *Vocabulary) fewestPieces(stream []byte, scratch *[]int32) int32 {
-	*scratch = slices.Grow((*scratch)[:0], len(stream)+1)
-	rest := (*scratch)[:len(stream)+1] // rest[i] is the cost of stream[i:]
-	rest[len(stream)] = 0
+func (v *Vocabulary) fewestPieces(stream []byte) int {
+	var rest [256]int32 // the cost of stream[i:], at uint8(i): no piece is that long
 	for i := range slices.Backward(stream) {
-		least := rest[i+1]
-		for j, node := i, uint32(root); j < len(stream); j++ {
+		least := rest[uint8(i+1)]
+		for j, node := i, uint32(root); j < len(stream) && utf8.RuneStart(stream[i]); j++ {
 			if node = v.child(node, stream[j]); v.trie[node] == 0 {
 				break
 			}
 			if v.trie[node]&endsPiece != 0 {
-				least = min(least, rest[j+1])
+				least = min(least, rest[uint8(j+1)])
 			}
 		}
-		rest[i] = least + 1
+		rest[uint8(i)] = least + 1
 	}
-	return rest[0]
+	return int(rest[0])
 }

@@ -6,7 +6,7 @@
 package estimate
 
 import (
-	"github.com/ctxcost/ctxcost/internal/tokens/chars"
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/memo"
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
 )
@@ -44,107 +44,134 @@ func (t Tally) Margins() (margins [3]float64) {
 type Estimator struct {
 	encoder *o200k.Encoder
 	costs   *Costs
-	scripts *chars.Table
-	batch   o200k.Batch
-	cache   *memo.Table[cached]
 
-	thousandths [3]int                // of a token: what the features of the present piece cost
+	chunks, stretches *memo.Summer
+	batch             cutter.Batch
+	cuts              []int
+	ofChunks, alone   queue
+
+	thousandths [3]int                // of a token: what the features of the present stretch cost
 	amounts     *[NumFeatures]float64 // takes the features in place of that, for the fit
 }
 
-// A cached is the Tally of a short text in 16 bytes, so that a key's two slots share a line of the processor's cache.
-type cached struct {
-	tokens     [3]float32
-	o200k      uint16
-	doubtShare uint16 // of new Claude's tokens, in parts of wholeShare
+// A queue is stretches to encode, and where the cost of each goes.
+type queue struct {
+	stretches [][]byte
+	costs     []*memo.Cost
 }
 
-const wholeShare = 10_000
+func (q *queue) add(stretch []byte, cost *memo.Cost) {
+	q.stretches, q.costs = append(q.stretches, stretch), append(q.costs, cost)
+}
 
 // New returns an Estimator with an empty cache. With nil costs it counts o200k alone.
 func New(vocabulary *o200k.Vocabulary, costs *Costs) *Estimator {
-	e := &Estimator{encoder: vocabulary.NewEncoder(), costs: costs, scripts: scriptTable()}
-	e.cache = memo.New(e.workForCache)
+	e := &Estimator{encoder: vocabulary.NewEncoder(), costs: costs}
+	e.chunks = memo.NewSummer(e.countChunks)
+	e.stretches = e.chunks.Sibling(e.countStretches)
 	return e
 }
 
+// The parts of a memo.Cost. The first four are in thousandths of a token.
+const (
+	oldCost = iota
+	newCost
+	geminiCost
+	doubtCost
+	o200kCost
+	cutsCost
+)
+
 // Tally counts text.
-func (e *Estimator) Tally(text []byte) (t Tally) {
-	for start := 0; start < len(text); {
-		for _, end := range e.encoder.ChunkEnds(text, start, &e.batch) {
-			if end-start <= memo.MaxShortKey {
-				t.addCached(e.cache.Get(text, start, end))
-				start = end
+func (e *Estimator) Tally(text []byte) Tally {
+	for cuts := range e.encoder.Chunker.Cuts(text, &e.batch) {
+		e.chunks.Add(text, cuts)
+	}
+	total := e.chunks.Total()
+	total.Add(new(e.stretches.Total()), 1)
+	tokens := func(part int) float64 { return float64(total[part]) / 1000 }
+	return Tally{O200K: total[o200kCost], Cuts: total[cutsCost],
+		Tokens: [3]float64{tokens(oldCost), tokens(newCost), tokens(geminiCost)}, Doubt: tokens(doubtCost)}
+}
+
+// A chunk of more stretches than this seldom comes again, but its stretches do.
+const fewStretches = 3
+
+func (e *Estimator) countChunks(chunks []memo.Miss) {
+	for i := range chunks {
+		chunk := &chunks[i]
+		cuts := e.cutChunk(chunk)
+		if chunk.Forget = cuts[0] > 0 || len(cuts) > 1+fewStretches; chunk.Forget {
+			for range chunk.Times {
+				e.stretches.Add(chunk.Text, cuts)
 			}
-			for start < end { // a long chunk seldom comes again, but its pieces may
-				pieceEnd := e.encoder.PieceEnd(text[:end], start)
-				if pieceEnd-start <= memo.MaxKey {
-					t.addCached(e.cache.Get(text, start, pieceEnd))
-				} else {
-					t.Add(e.work(text[start:pieceEnd]))
-				}
-				start = pieceEnd
-			}
+			continue
+		}
+		for j := range len(cuts) - 1 {
+			e.ofChunks.add(chunk.Text[cuts[j]:cuts[j+1]], &chunk.Cost)
 		}
 	}
-	return t
+	e.count(&e.ofChunks)
 }
 
-func (t *Tally) addCached(c *cached) {
-	t.O200K += int(c.o200k)
-	t.Tokens[0] += float64(c.tokens[0])
-	t.Tokens[1] += float64(c.tokens[1])
-	t.Tokens[2] += float64(c.tokens[2])
-	t.Doubt += float64(c.tokens[1]) * float64(c.doubtShare) * (1.0 / wholeShare)
-}
-
-func (e *Estimator) workForCache(text []byte) cached {
-	t := e.work(text)
-	c := cached{tokens: [3]float32{float32(t.Tokens[0]), float32(t.Tokens[1]), float32(t.Tokens[2])}, o200k: uint16(t.O200K)}
-	if t.Doubt > 0 {
-		c.doubtShare = uint16(t.Doubt/t.Tokens[1]*wholeShare + 0.5)
-	}
-	return c
-}
-
-// work counts text that is not in the cache.
-func (e *Estimator) work(text []byte) (t Tally) {
-	for start := 0; start < len(text); {
-		end := e.encoder.PieceEnd(text, start)
-		for ; end-start > maxPieceBytes; start += maxPieceBytes {
-			t.Cuts++
-			e.addPiece(&t, text[start:start+maxPieceBytes])
-		}
-		e.addPiece(&t, text[start:end])
-		start = end
-	}
-	return t
-}
-
-// maxPieceBytes bounds the memory of a merge, which takes 28 times its piece. No prose comes near it.
+// maxPieceBytes bounds the memory of a merge, which takes 32 times its piece. No prose comes near it.
 const maxPieceBytes = 4 << 20
 
-func (e *Estimator) addPiece(t *Tally, piece []byte) {
-	tokens := e.encoder.Encode(piece)
-	if t.O200K += len(tokens); e.costs == nil {
-		return
+// cutChunk returns the cuts between a chunk's stretches. Of a huge chunk it counts the start itself.
+func (e *Estimator) cutChunk(chunk *memo.Miss) []int {
+	cuts := append(e.cuts[:0], 0)
+	for start, pieceEnd := 0, 0; start < len(chunk.Text); start = cuts[len(cuts)-1] {
+		if start == pieceEnd {
+			pieceEnd = e.encoder.PieceEnd(chunk.Text, start)
+		} else {
+			chunk.Cost[cutsCost]++
+		}
+		if len(cuts) > len(e.batch) {
+			for range chunk.Times {
+				e.stretches.Add(chunk.Text, cuts)
+			}
+			cuts = append(cuts[:0], start)
+		}
+		cuts = e.encoder.AppendStretchEnds(cuts, chunk.Text, start, min(pieceEnd, start+maxPieceBytes))
 	}
-	e.thousandths = [3]int{}
-	marginPercent := e.describe(piece, tokens)
-	for i, n := range e.thousandths {
-		t.Tokens[i] += float64(n) / 1000
+	e.cuts = cuts
+	return cuts
+}
+
+func (e *Estimator) countStretches(stretches []memo.Miss) {
+	for i := range stretches {
+		e.alone.add(stretches[i].Text, &stretches[i].Cost)
 	}
-	t.Doubt += float64(e.thousandths[1]*marginPercent) / (1000 * 100)
+	e.count(&e.alone)
+}
+
+// count empties a queue.
+func (e *Estimator) count(q *queue) {
+	e.encoder.Encode(q.stretches, func(i int, tokens []o200k.Token) {
+		cost := q.costs[i]
+		if cost[o200kCost] += len(tokens); e.costs == nil {
+			return
+		}
+		e.thousandths = [3]int{}
+		marginPercent := e.describe(q.stretches[i], tokens)
+		for t, n := range e.thousandths {
+			cost[oldCost+t] += n
+		}
+		cost[doubtCost] += e.thousandths[newCost] * marginPercent / 100
+	})
+	q.stretches, q.costs = q.stretches[:0], q.costs[:0]
 }
 
 // Features returns how much of each feature text has. It is for the fit.
 func (e *Estimator) Features(text []byte) (amounts [NumFeatures]float64) {
 	e.amounts = &amounts
 	defer func() { e.amounts = nil }()
+	var stretches [][]byte
 	for start := 0; start < len(text); {
-		end := e.encoder.PieceEnd(text, start)
-		e.describe(text[start:end], e.encoder.Encode(text[start:end]))
-		start = end
+		for _, end := range e.encoder.AppendStretchEnds(nil, text, start, e.encoder.PieceEnd(text, start)) {
+			stretches, start = append(stretches, text[start:end]), end
+		}
 	}
+	e.encoder.Encode(stretches, func(i int, tokens []o200k.Token) { e.describe(stretches[i], tokens) })
 	return amounts
 }

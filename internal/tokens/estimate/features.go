@@ -125,7 +125,7 @@ func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 func symbolIndex(b byte) int { return strings.IndexByte(symbols, b) + 1 }
 
 // describe adds each feature of a piece, and returns the doubt about them.
-func (e *Estimator) describe(piece []byte, tokens []o200k.Rank) (marginPercent int) {
+func (e *Estimator) describe(piece []byte, tokens []o200k.Token) (marginPercent int) {
 	for _, b := range piece {
 		if b >= utf8.RuneSelf {
 			return e.describeForeign(piece, tokens)
@@ -162,7 +162,7 @@ func shapeOf(letters []byte) int {
 	return mixedCase
 }
 
-func (e *Estimator) describeWord(piece []byte, tokens []o200k.Rank) (marginPercent int) {
+func (e *Estimator) describeWord(piece []byte, tokens []o200k.Token) (marginPercent int) {
 	lead, letters := noLead, piece
 	if piece[0] == ' ' {
 		lead, letters = spaceLead, piece[1:]
@@ -178,12 +178,12 @@ func (e *Estimator) describeWord(piece []byte, tokens []o200k.Rank) (marginPerce
 	e.add(wordByKindAndLead+kind*numLeads+lead, 1)
 	e.add(letterByKind+kind, len(letters))
 	leadSize := len(piece) - len(letters)
-	for _, rank := range tokens {
-		e.add(byLength+band(rank)*numLengths+min(len(e.encoder.Token(rank))-leadSize, numLengths-1), 1)
-		e.add(tokenByKindAndBand+kind*numBands+band(rank), 1)
+	for _, token := range tokens {
+		e.add(byLength+band(token.Rank)*numLengths+min(int(token.Size)-leadSize, numLengths-1), 1)
+		e.add(tokenByKindAndBand+kind*numBands+band(token.Rank), 1)
 		leadSize = 0
 	}
-	if len(tokens) == 1 && band(tokens[0]) < commonBands {
+	if len(tokens) == 1 && band(tokens[0].Rank) < commonBands {
 		return commonMargin
 	}
 	if shape <= capitalized {
@@ -210,15 +210,15 @@ func (e *Estimator) addLetterPairs(letters []byte) {
 }
 
 // describeSymbols describes ASCII punctuation and whitespace, by runs of one character.
-func (e *Estimator) describeSymbols(piece []byte, tokens []o200k.Rank) {
+func (e *Estimator) describeSymbols(piece []byte, tokens []o200k.Token) {
 	visible := len(bytes.TrimSpace(piece))
 	if visible > 0 {
 		if piece[0] == ' ' {
 			piece = piece[1:]
 			e.add(spaceBeforeSymbols, 1)
 		}
-		for _, rank := range tokens {
-			e.add(symbolTokenByBand+band(rank), 1)
+		for _, token := range tokens {
+			e.add(symbolTokenByBand+band(token.Rank), 1)
 		}
 	}
 	for len(piece) > 0 {
@@ -247,13 +247,14 @@ func (e *Estimator) describeSymbols(piece []byte, tokens []o200k.Rank) {
 }
 
 // describeForeign describes a piece that is not all ASCII. Its last such character decides its script.
-func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Rank) (marginPercent int) {
-	script, spaced, latin := 0, 0, false
+func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginPercent int) {
+	script, spaced, latin, rest := 0, 0, false, piece
 	if piece[0] == ' ' {
 		piece, spaced = piece[1:], 1
 	}
+	scriptOf := scriptTable()
 	for i, r := range string(piece) {
-		switch s, _ := e.scripts.At(piece, i); {
+		switch s := scriptOf[r]; {
 		case s != 0:
 			script, marginPercent = int(s), max(marginPercent, scripts[s].marginPercent)
 			e.add(foreignCharacter+script, 1)
@@ -280,12 +281,13 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Rank) (marginPe
 	if len(tokens) == 1 {
 		e.add(foreignWhole+script, 1)
 	}
-	for _, rank := range tokens {
+	for _, token := range tokens {
 		e.add(foreignToken+script, 1)
-		e.add(foreignRarity+script, max(band(rank)-4, 0))
-		if !utf8.Valid(e.encoder.Token(rank)) {
+		e.add(foreignRarity+script, max(band(token.Rank)-4, 0))
+		if end := int(token.Size); !utf8.RuneStart(rest[0]) || end < len(rest) && !utf8.RuneStart(rest[end]) {
 			e.add(foreignFragment+script, 1)
 		}
+		rest = rest[token.Size:]
 	}
 	return marginPercent
 }

@@ -1,91 +1,139 @@
 // Package memo remembers what short strings cost. A few thousand words make up
 // most of any text, so a tokenizer that looks them up seldom has to do its real
-// work. Whole keys are compared: a collision costs time, never a wrong count.
+// work. Strings of up to 15 bytes are compared whole, and longer ones by a
+// 128-bit hash.
 package memo
 
-import "encoding/binary"
+import "math/bits"
+
+// A Miss is a string whose Cost is wanted.
+type Miss struct {
+	Text  []byte
+	Times int // that it came
+
+	Cost   Cost // of one
+	Forget bool // says not to keep Cost
+	key    key
+}
+
+// A Summer adds up the Costs of strings. It is not safe for concurrent use.
+//
+// Counting spends its time waiting for memory, so a Summer works in rounds whose waits overlap:
+// it asks for many slots before it looks at any, and has the strings that it misses computed together.
+type Summer struct {
+	compute func([]Miss)
+	slots   *slots
+	keyer   keyer
+	total   Cost
+	misses  []Miss
+	waiting [256]uint16 // where in misses a key may be, by its home
+
+	// The present round.
+	keys    [roundSize]key
+	homes   [roundSize]uint32
+	fetched uint64 // only so that the reads are not optimised away
+}
 
 const (
-	slotBits = 16
-	// MaxShortKey is the longest key that is fast: with its length, it fits in two words.
-	MaxShortKey = 15
-	// MaxKey is the longest key that is kept. Those between go in a map, which is emptied when it has taken maxLongBytes.
-	MaxKey       = 256
-	maxLongBytes = 2 << 20
-	mapEntrySize = 64
+	roundSize    = 256 // so a uint8 is an index that needs no check
+	enoughMisses = 64
 )
 
-// A Table is a pure function of a string, with a cache of bounded size in front.
-// It is not safe for concurrent use.
-type Table[V any] struct {
-	compute   func(key []byte) V
-	short     *[1 << slotBits]slot[V]
-	masks     [MaxShortKey + 1]words // by the length of a key
-	long      map[string]V
-	longBytes int
-	last      V
+// NewSummer returns an empty Summer. compute fills in Costs, which must depend on Text alone.
+func NewSummer(compute func([]Miss)) *Summer {
+	return &Summer{compute: compute, slots: newSlots(), keyer: newKeyer(0)}
 }
 
-type slot[V any] struct {
-	key   words
-	value V
+// Sibling returns a Summer for a second function, which shares the slots of s. That of s may call it.
+func (s *Summer) Sibling(compute func([]Miss)) *Summer {
+	return &Summer{compute: compute, slots: s.slots, keyer: newKeyer(1)}
 }
 
-type words struct{ low, high uint64 }
-
-// New returns an empty Table for compute.
-func New[V any](compute func(key []byte) V) *Table[V] {
-	t := &Table[V]{compute: compute, short: new([1 << slotBits]slot[V]), long: map[string]V{}}
-	for size := range t.masks {
-		t.masks[size] = words{1<<(8*size) - 1, 1<<(8*max(size-8, 0)) - 1} // a shift by 64 gives 0, and so all ones
-	}
-	return t
-}
-
-// Get returns the value for text[start:end], which must not be empty. The
-// pointer is good until the next call. The key comes with its surroundings so
-// that it can be loaded as two words, whatever its length.
-func (t *Table[V]) Get(text []byte, start, end int) *V {
-	size := end - start
-	if size > MaxShortKey {
-		return t.getLong(text[start:end])
-	}
-	window := text[start:]
-	if len(window) < 16 {
-		var padded [16]byte
-		copy(padded[:], window)
-		window = padded[:]
-	}
-	mask := t.masks[size]
-	key := words{
-		binary.LittleEndian.Uint64(window) & mask.low,
-		binary.LittleEndian.Uint64(window[8:])&mask.high | uint64(size)<<56,
-	}
-
-	// A key has two slots. It moves to the first when it is used, so the common keys stay there.
-	i := (key.low ^ key.high*0xff51afd7ed558ccd) * 0x9e3779b97f4a7c15 >> (64 - slotBits)
-	home := &t.short[i]
-	if home.key != key {
-		spare := &t.short[i^1]
-		if *home, *spare = *spare, *home; home.key != key {
-			*home = slot[V]{key, t.compute(text[start:end])}
+// Add takes the strings of text from each of some rising cuts to the next. The text must last until Total.
+func (s *Summer) Add(text []byte, cuts []int) {
+	for len(cuts) > 1 {
+		n := min(len(cuts)-1, roundSize)
+		s.makeKeys(text, cuts[:n+1])
+		s.fetch(s.homes[:n])
+		for first := 0; first < n; first += groupSize {
+			sum, away := s.sumAtHome(first, min(first+groupSize, n))
+			for ; away != 0; away &= away - 1 {
+				i := first + bits.TrailingZeros64(away)
+				if cost, found := s.slots.find(s.keys[i]); found {
+					sum = sum.plus(cost)
+				} else {
+					s.addMiss(s.keys[i], text[cuts[i]:cuts[i+1]])
+				}
+			}
+			s.total.addPacked(sum)
+		}
+		if cuts = cuts[n:]; len(s.misses) >= enoughMisses {
+			s.computeMisses()
 		}
 	}
-	return &home.value
 }
 
-func (t *Table[V]) getLong(key []byte) *V {
-	var known bool
-	if t.last, known = t.long[string(key)]; known {
-		return &t.last
-	}
-	t.last = t.compute(key)
-	if len(key) <= MaxKey {
-		if t.longBytes += len(key) + mapEntrySize; t.longBytes > maxLongBytes {
-			clear(t.long)
-			t.longBytes = 0
+// Total returns the sum of all that was added since the last Total.
+func (s *Summer) Total() (total Cost) {
+	s.computeMisses()
+	total, s.total = s.total, Cost{}
+	return total
+}
+
+func (s *Summer) makeKeys(text []byte, cuts []int) {
+	start := cuts[0]
+	for i, end := range cuts[1:] {
+		var k key
+		if size := uint(end - start); size <= maxShortBytes && start+16 <= cap(text) {
+			k = s.keyer.short((*[16]byte)(text[start:start+16]), size)
+		} else {
+			k = s.keyer.of(text[start:end])
 		}
-		t.long[string(key)] = t.last
+		s.keys[uint8(i)], s.homes[uint8(i)], start = k, k.home(), end
 	}
-	return &t.last
+}
+
+func (s *Summer) fetch(homes []uint32) {
+	slots, fetched := s.slots, uint64(0)
+	for _, home := range homes {
+		fetched |= slots[home%numSlots].key.low
+	}
+	s.fetched = fetched
+}
+
+// sumAtHome adds up the keys that are at home, and sets a bit for each of the others. It does not branch on them.
+func (s *Summer) sumAtHome(first, end int) (sum packed, away uint64) {
+	slots := s.slots
+	for i := end - 1; i >= first; i-- {
+		k, home := &s.keys[uint8(i)], &slots[s.homes[uint8(i)]%numSlots]
+		difference := (home.key.low ^ k.low) | (home.key.high ^ k.high)
+		differs := uint64(int64(difference|-difference) >> 63) // all ones, or none
+		sum = sum.plus(packed{home.cost.first &^ differs, home.cost.second &^ differs})
+		away = away<<1 - differs
+	}
+	return sum, away
+}
+
+func (s *Summer) addMiss(k key, text []byte) {
+	at := &s.waiting[uint8(k.home())]
+	if int(*at) >= len(s.misses) || s.misses[*at].key != k {
+		*at, s.misses = uint16(len(s.misses)), append(s.misses, Miss{})
+		s.misses[*at].Text, s.misses[*at].key = text, k
+	}
+	s.misses[*at].Times++
+}
+
+func (s *Summer) computeMisses() {
+	if len(s.misses) == 0 {
+		return
+	}
+	s.compute(s.misses)
+	for i := range s.misses {
+		miss := &s.misses[i]
+		s.total.Add(&miss.Cost, miss.Times)
+		if cost, fits := miss.Cost.pack(); fits && !miss.Forget {
+			s.slots.put(miss.key, cost)
+		}
+	}
+	s.misses = s.misses[:0]
 }

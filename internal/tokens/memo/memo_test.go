@@ -1,6 +1,7 @@
 package memo
 
 import (
+	"hash/crc32"
 	"math/rand/v2"
 	"testing"
 
@@ -8,26 +9,66 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestEveryKeyGetsItsOwnValue(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	text := make([]byte, 1<<16)
-	for i := range text {
-		text[i] = "\x00\x00\x01ab\xff"[random.IntN(6)] // zeros look like padding
+// costOf differs from string to string. One in 40 is too large to pack.
+func costOf(text []byte, function int) (cost Cost) {
+	for i := range cost {
+		cost[i] = int(crc32.Update(uint32(function*len(cost)+i), crc32.IEEETable, text) % (maxPacked + maxPacked/240))
 	}
-	table := New(func(key []byte) string { return string(key) })
-	for range 300_000 {
-		start := random.IntN(len(text))
-		end := min(start+1+random.IntN(24), len(text))
-		if got := *table.Get(text, start, end); got != string(text[start:end]) {
-			require.Equal(t, string(text[start:end]), got)
-		}
-	}
-	assert.Less(t, len(table.long), maxLongBytes/mapEntrySize)
+	return cost
 }
 
-func TestAKeyIsComputedOnce(t *testing.T) {
-	computed := 0
-	table := New(func([]byte) int { computed++; return computed })
-	text := []byte("word, a key too long for two words, a key too long for two words, word")
-	assert.Equal(t, []int{1, 2, 2, 1}, []int{*table.Get(text, 0, 4), *table.Get(text, 6, 34), *table.Get(text, 36, 64), *table.Get(text, 66, 70)})
+func TestTotalIsTheSumOfTheCosts(t *testing.T) {
+	compute := func(function int) func([]Miss) {
+		return func(misses []Miss) {
+			for i := range misses {
+				misses[i].Cost = costOf(misses[i].Text, function)
+			}
+		}
+	}
+	first := NewSummer(compute(0))
+	summers := []*Summer{first, first.Sibling(compute(1))}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1500 { // enough strings to fill the slots twice
+		cuts := []int{0}
+		for range random.IntN(3 * roundSize) {
+			cuts = append(cuts, cuts[len(cuts)-1]+1+random.IntN(24))
+		}
+		text := make([]byte, cuts[len(cuts)-1])
+		for i := range text {
+			text[i] = "\x00\x00\x01ab\xff"[random.IntN(6)] // zeros look like padding
+		}
+		function := random.IntN(2)
+		var want Cost
+		for i, end := range cuts[1:] {
+			want.Add(new(costOf(text[cuts[i]:end], function)), 1)
+		}
+		summers[function].Add(text, cuts)
+		require.Equal(t, want, summers[function].Total())
+	}
+}
+
+func TestAFullGroupDoesNotOverflow(t *testing.T) {
+	s := NewSummer(func(misses []Miss) { misses[0].Cost = Cost{maxPacked, 0, maxPacked, 0, maxPacked, 0} })
+	cuts := make([]int, roundSize+1)
+	for i := range cuts {
+		cuts[i] = i
+	}
+	for range 2 { // missed, and then found
+		s.Add(make([]byte, roundSize), cuts)
+		assert.Equal(t, Cost{roundSize * maxPacked, 0, roundSize * maxPacked, 0, roundSize * maxPacked, 0}, s.Total())
+	}
+}
+
+func TestAStringIsComputedOnceUnlessForgotten(t *testing.T) {
+	var computed []string
+	s := NewSummer(func(misses []Miss) {
+		for i, miss := range misses {
+			computed, misses[i].Forget = append(computed, string(miss.Text)), string(miss.Text) == "rare"
+		}
+	})
+	for range 2 {
+		s.Add([]byte("wordtoo long for two wordswordtoo long for two wordsrare"), []int{0, 4, 26, 30, 52, 56})
+		s.Total()
+	}
+	assert.Equal(t, []string{"word", "too long for two words", "rare", "rare"}, computed)
 }

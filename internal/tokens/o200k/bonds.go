@@ -1,50 +1,66 @@
 package o200k
 
+import (
+	"encoding/binary"
+)
+
 // Chinese and Japanese have no spaces, so their pieces are long and seldom come
 // twice. But most neighbouring characters are in no token together. No merge can
-// join those, so a piece can be cut between them and its stretches encoded apart.
+// join those, so a piece can be cut between them into stretches, which do come again.
 
-const (
-	// firstWideByte and above start a character of three or four bytes. Cuts are made only before those.
-	firstWideByte = 0xe0
-	bondBits      = 18
-)
+// firstWideByte and above start a character of three or four bytes. Cuts are made only before those.
+const firstWideByte = 0xe0
 
 // bonds is a filter of the places inside tokens at which a wide character
 // starts. It may hold a place that no token has, which costs only time.
-type bonds [1 << bondBits / 64]uint64
+type bonds struct{ bitset }
 
-// bondAt names the place before text[i] by that many bytes on each side.
-func bondAt(text []byte, i, before, after int) uint64 {
-	name := uint64(after)
-	for _, b := range text[i-before : i+after] {
-		name = name<<8 | uint64(b)
-	}
-	return name * 0x9e3779b97f4a7c15 >> (64 - bondBits)
-}
+// A place is the three bytes before it and the three from it on, the first lowest.
+type place uint64
 
-// add notes a token's places: by three bytes a side, or by less where the token has less.
+// A bond names a place by all six bytes or, where a token has fewer, by one before it and one or two from it on.
+const (
+	wholeBond place = 0xffffff_ffffff
+	longBond  place = 0x00ffff_ff0000
+	shortBond place = 0x0000ff_ff0000
+)
+
+func (p place) bond(kind place) uint32 { return uint32(uint64(p&kind) * hashBase >> (64 - slotBits)) }
+
 func (b *bonds) add(token []byte) {
 	for i := 1; i < len(token); i++ {
 		if token[i] < firstWideByte {
 			continue
 		}
-		bond := bondAt(token, i, 1, min(len(token)-i, 2))
-		if i >= 3 && len(token)-i >= 3 {
-			bond = bondAt(token, i, 3, 3)
+		var p place
+		for j := max(i-3, 0); j < min(i+3, len(token)); j++ {
+			p |= place(token[j]) << (8 * (j - i + 3))
 		}
-		b[bond/64] |= 1 << (bond % 64)
+		switch {
+		case i >= 3 && i+3 <= len(token):
+			b.set(p.bond(wholeBond))
+		case i+2 <= len(token):
+			b.set(p.bond(longBond))
+		default:
+			b.set(p.bond(shortBond))
+		}
 	}
 }
 
-func (b *bonds) has(bond uint64) bool { return b[bond/64]>>(bond%64)&1 != 0 }
-
-// stretchEnd returns the first place after start that no token can span, or the end of the piece.
-func (b *bonds) stretchEnd(piece []byte, start int) int {
-	for i := max(start+1, 3); i+3 <= len(piece); i++ {
-		if piece[i] >= firstWideByte && !b.has(bondAt(piece, i, 3, 3)) && !b.has(bondAt(piece, i, 1, 2)) && !b.has(bondAt(piece, i, 1, 1)) {
-			return i
+// appendCuts appends the places inside text[start:end] that no token can span.
+func (b *bonds) appendCuts(cuts []int, text []byte, start, end int) []int {
+	for i := start + 3; i+3 <= end; i++ {
+		if text[i] >= firstWideByte {
+			p := place(binary.LittleEndian.Uint32(text[i-3:])) | place(binary.LittleEndian.Uint32(text[i-1:]))<<16
+			cuts = append(cuts, i)
+			cuts = cuts[:len(cuts)-int(b.bit(p.bond(wholeBond))|b.bit(p.bond(longBond))|b.bit(p.bond(shortBond)))]
+			i += 2
 		}
 	}
-	return len(piece)
+	return cuts
+}
+
+// AppendStretchEnds appends the ends of the stretches of text[start:end], which is a piece.
+func (v *Vocabulary) AppendStretchEnds(ends []int, text []byte, start, end int) []int {
+	return append(v.bonds.appendCuts(ends, text, start, end), end)
 }

@@ -2,99 +2,113 @@ package o200k
 
 import "slices"
 
-// An Encoder turns pieces into tokens. It reuses its buffers, so it is not safe for concurrent use.
-type Encoder struct {
-	*Vocabulary
-	parts []part
-	// tree is a tournament over the possible merges: leaf i is the merge of the
-	// part at byte i with the next, as rank<<32 | i, and the root is the least.
-	tree  []uint64
-	ranks []Rank
-	// recent caches what two tokens make together, as left<<36 | right<<18 | both.
-	// Unlike the vocabulary, it fits in the processor's cache.
-	recent [1 << recentBits]uint64
+// A merger encodes stretches that are not tokens. Each starts as single bytes,
+// and joins the two neighbours that make the lowest rank, the leftmost on a
+// tie, for as long as any two make a token.
+//
+// Every join waits for the index, so the stretches take their steps together and share the wait.
+type merger struct {
+	*index
+	parts  []part  // of all the stretches, with an edge before each and after the last
+	blocks []block // their tournaments
+	active []step
+	hashes []hash // two for each step: what its new part would make with its neighbours
+	ranks  []Rank // of those
 }
-
-const recentBits = 15
 
 // A part is a token in the making, kept at the index of its first byte.
 type part struct {
-	previous, next int32
-	rank           Rank
+	hash           hash
+	previous, next uint32
 }
 
-// NewEncoder returns an Encoder for v.
-func (v *Vocabulary) NewEncoder() *Encoder { return &Encoder{Vocabulary: v} }
-
-// Encode returns the tokens of one piece. The slice is good until the next call.
-func (e *Encoder) Encode(piece []byte) []Rank {
-	e.ranks = e.ranks[:0]
-	for start, end := 0, 0; start < len(piece); start = end {
-		end = e.bonds.stretchEnd(piece, start)
-		if rank := e.rank(piece[start:end]); rank != noRank { // merging a token's bytes always gives that token
-			e.ranks = append(e.ranks, rank)
-			continue
-		}
-		e.merge(piece[start:end])
-		for i := int32(0); int(i) < end-start; i = e.parts[i].next {
-			e.ranks = append(e.ranks, e.parts[i].rank)
-		}
-	}
-	return e.ranks
+// A step is a stretch that is still merging.
+type step struct {
+	tournament uint32 // where it starts in blocks
+	toNode     uint32 // added to a part, gives the node of its offer
+	// The parts of its last join, and the one before them.
+	before, left, right uint32
 }
 
-// merge starts from single bytes, and joins the two neighbours that make the
-// lowest rank, the leftmost on a tie, for as long as any two make a token.
-func (e *Encoder) merge(piece []byte) {
-	size := int32(len(piece))
-	e.parts = slices.Grow(e.parts[:0], len(piece)+1)[:size+1]
-	e.tree = slices.Grow(e.tree[:0], 2*len(piece))[:2*size]
-	parts, tree := e.parts, e.tree
-	for i := range size {
-		parts[i] = part{i - 1, i + 1, e.singles[piece[i]]}
-		if tree[size+i] = noOffer; i+1 < size {
-			tree[size+i] = uint64(e.pairRank(piece[i:]))<<32 | uint64(i)
-		}
-	}
-	for i := size - 1; i > 0; i-- {
-		tree[i] = min(tree[2*i], tree[2*i+1])
+func (m *merger) reset() {
+	m.parts, m.blocks = append(m.parts[:0], part{edgeHash, 0, 1}), m.blocks[:0]
+}
+
+// add returns the index of the stretch's first part.
+func (m *merger) add(stretch []byte) (first uint32) {
+	first, size := uint32(len(m.parts)), uint32(len(stretch))
+	inner := innerNodes(size + 1) // the edge before it makes an offer too, which is never taken
+	s := step{tournament: uint32(len(m.blocks)), toNode: inner - (first - 1)}
+	m.active = append(m.active, s)
+	m.parts = slices.Grow(m.parts, len(stretch)+1)[:first+size+1]
+	m.blocks = slices.Grow(m.blocks, int(inner)+1)
+	for range inner + 1 {
+		m.blocks = append(m.blocks, noOffers)
 	}
 
-	for tree[1] < noOffer {
-		left := int32(tree[1])
-		right := parts[left].next
-		end := parts[right].next
-		parts[left].next, parts[left].rank, parts[end].previous = end, Rank(tree[1]>>32), left
-		replay(tree, size+right, noOffer)
-		replay(tree, size+left, e.offer(piece, left))
-		if before := parts[left].previous; before >= 0 {
-			replay(tree, size+before, e.offer(piece, before))
+	parts, t := m.parts, tournament(m.blocks[s.tournament:])
+	for i, b := range stretch {
+		at := first + uint32(i)
+		parts[at] = part{hashOfByte(b), at - 1, at + 1}
+		if i+1 < len(stretch) {
+			*t.node(at + s.toNode) = offer(m.pairs[b][stretch[i+1]])<<32 | offer(at)
 		}
+	}
+	parts[first+size] = part{edgeHash, 0, first + size + 1}
+	t.play()
+	return first
+}
+
+// run merges all that was added.
+func (m *merger) run() {
+	m.hashes = slices.Grow(m.hashes[:0], 2*len(m.active))
+	for m.choose(); len(m.active) > 0; m.choose() {
+		m.join()
+		m.ranks = m.findAll(m.ranks, m.hashes)
+		m.makeOffers()
 	}
 }
 
-const noOffer = uint64(noRank) << 32
-
-// offer is the tournament's entry for merging the part at start with the next.
-func (e *Encoder) offer(piece []byte, start int32) uint64 {
-	left := e.parts[start]
-	if int(left.next) == len(piece) {
-		return noOffer
+// choose picks each stretch's best offer, and drops the stretches that have none.
+func (m *merger) choose() {
+	active, n := m.active, 0
+	for i := range active {
+		s := &active[i]
+		best := m.blocks[s.tournament].least()
+		active[n].tournament, active[n].toNode, active[n].left = s.tournament, s.toNode, uint32(best)
+		n += int((best - noOffer) >> 63)
 	}
-	right := e.parts[left.next]
-	pair := 1<<(2*rankBits) | uint64(left.rank)<<rankBits | uint64(right.rank) // never 0, like an empty slot
-	slot := &e.recent[pair*0x9e3779b97f4a7c15>>(64-recentBits)]
-	if *slot>>rankBits != pair {
-		*slot = pair<<rankBits | uint64(e.rank(piece[start:right.next]))
-	}
-	return *slot&uint64(noRank)<<32 | uint64(start)
+	m.active = active[:n]
 }
 
-// replay sets a leaf and plays its matches again, up to the root.
-func replay(tree []uint64, leaf int32, offer uint64) {
-	for ; leaf > 1; leaf /= 2 {
-		tree[leaf] = offer
-		offer = min(offer, tree[leaf^1])
+func (m *merger) join() {
+	parts, hashes := m.parts, m.hashes[:2*len(m.active)]
+	for i := range m.active {
+		s := &m.active[i]
+		left := &parts[s.left]
+		s.before, s.right = left.previous, left.next
+		end := parts[s.right].next
+		after := &parts[end]
+		joined := left.hash.join(parts[s.right].hash, end-s.right)
+		left.hash, left.next, after.previous = joined, end, s.left
+		hashes[2*i], hashes[2*i+1] = parts[s.before].hash.join(joined, end-s.left), joined.join(after.hash, after.next-end)
 	}
-	tree[1] = offer
+	m.hashes = hashes
+}
+
+func (m *merger) makeOffers() {
+	for i := range m.active {
+		s := &m.active[i]
+		t := tournament(m.blocks[s.tournament:])
+		before, left, right := s.before+s.toNode, s.left+s.toNode, s.right+s.toNode
+		*t.node(before) = offer(m.ranks[2*i])<<32 | offer(s.before)
+		*t.node(left) = offer(m.ranks[2*i+1])<<32 | offer(s.left)
+		*t.node(right) = noOffer
+		if right >= fanOut {
+			if t.replay(right); before/fanOut != right/fanOut {
+				t.replay(left)
+				t.replay(before)
+			}
+		}
+	}
 }

@@ -11,6 +11,8 @@ import (
 	loader "github.com/pkoukk/tiktoken-go-loader"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ctxcost/ctxcost/internal/cutter"
 )
 
 var (
@@ -23,19 +25,23 @@ var (
 
 // encode splits each chunk with no sight of its neighbours, as a cache would.
 func encode(e *Encoder, text []byte) []int {
-	tokens := []int{}
-	for start := 0; start < len(text); {
-		for _, end := range e.ChunkEnds(text, start, new(Batch)) {
-			for start < end {
-				pieceEnd := e.PieceEnd(text[:end], start)
-				for _, rank := range e.Encode(text[start:pieceEnd]) {
-					tokens = append(tokens, int(rank))
+	var stretches [][]byte
+	for cuts := range e.Chunker.Cuts(text, new(cutter.Batch)) {
+		for i, end := range cuts[1:] {
+			for chunk, start := text[cuts[i]:end], 0; start < len(chunk); {
+				for _, end := range e.AppendStretchEnds(nil, chunk, start, e.PieceEnd(chunk, start)) {
+					stretches, start = append(stretches, chunk[start:end]), end
 				}
-				start = pieceEnd
 			}
 		}
 	}
-	return tokens
+	ranks := []int{}
+	e.Encode(stretches, func(_ int, tokens []Token) {
+		for _, token := range tokens {
+			ranks = append(ranks, int(token.Rank))
+		}
+	})
+	return ranks
 }
 
 func requireSameTokens(t *testing.T, e *Encoder, text string) {
@@ -47,7 +53,7 @@ func requireSameTokens(t *testing.T, e *Encoder, text string) {
 
 func TestAgreesWithTiktokenGo(t *testing.T) {
 	atoms := strings.Split("a|the|Word|HTTP|ǅ|é|É|e\u0301|\u0301|ʰ|日本|の|при|При|न्दी|🚀|𝐀|\U000e0100|1|234|٣|²|Ⅷ| | |  |\n|\n|\r|\t|\v|"+
-		"\u0085|\u00a0|\u1680|\u2003|\u3000|'|'s|'LL|'re|'v|/|/|.|(|---|_|—|。|\x00|\x1c|\ufffd|<|endoftext|>", "|")
+		"\u0085|\u00a0|\u1680|\u2003|\u3000|'|'s|'LL|'lL|'rE|'re|camelCase|`|'v|/|/|.|(|---|_|—|。|\x00|\x1c|\ufffd|<|endoftext|>", "|")
 	random, e := rand.New(rand.NewPCG(1, 2)), vocabulary().NewEncoder()
 	for i := range 20_000 {
 		length := random.IntN(9)
@@ -68,22 +74,14 @@ func TestLongPiecesAgreeWithTiktokenGo(t *testing.T) {
 	}
 }
 
-func TestEveryTokenIsFound(t *testing.T) {
-	v := vocabulary()
-	assert.Len(t, v.text, tokenBytes)
-	for rank := range Rank(numTokens) {
-		if found := v.rank(v.Token(rank)); found != rank {
-			require.Equal(t, rank, found)
-		}
-	}
-}
-
 // Encode looks a stretch up before it merges, which is right only if the two agree.
 func TestEveryTokenMergesIntoItself(t *testing.T) {
 	e := vocabulary().NewEncoder()
 	for rank := range Rank(numTokens) {
-		if e.merge(e.Token(rank)); e.parts[0].rank != rank {
-			require.Equal(t, rank, e.parts[0].rank)
+		e.merger.reset()
+		first := e.merger.add(e.token(rank))
+		if e.merger.run(); e.index.find(e.merger.parts[first].hash) != rank {
+			require.Failf(t, "a token falls apart", "%q", e.token(rank))
 		}
 	}
 }
@@ -93,7 +91,7 @@ func TestUnspacedTextAgreesWithTiktokenGo(t *testing.T) {
 	random, e := rand.New(rand.NewPCG(3, 4)), vocabulary().NewEncoder()
 	var wide [][]byte
 	for rank := range Rank(numTokens) {
-		if token := e.Token(rank); token[0] >= 0x80 && token[0] < 0xc0 || token[0] >= firstWideByte {
+		if token := e.token(rank); token[0] >= 0x80 && token[0] < 0xc0 || token[0] >= firstWideByte {
 			wide = append(wide, token)
 		}
 	}

@@ -55,20 +55,19 @@ func (v *Vocabulary) PieceEnd(text []byte, start int) int {
 	}
 }
 
-func wordEnd(t *chars.Table, text []byte, i int) int {
-	afterCaseless := 0
-	class, next := t.At(text, i)
-	for ; class&upper != 0; class, next = t.At(text, i) {
-		if i = next; class&lower != 0 {
-			afterCaseless = i
+func wordEnd(t *chars.Table, text []byte, start int) int {
+	capitalsEnd := t.Skip(text, start, upper)
+	end := t.Skip(text, capitalsEnd, lower)
+	// The pattern would rather give up capitals, back to a letter without case, than end in one.
+	for i := end; end == capitalsEnd && i > start; {
+		r, size := utf8.DecodeLastRune(text[:i])
+		if t[r]&lower != 0 {
+			end = i
+			break
 		}
+		i -= size
 	}
-	if class == lower {
-		i = t.Skip(text, next, lower)
-	} else if afterCaseless > 0 {
-		i = afterCaseless // the pattern would rather give up capitals than end in one
-	}
-	return i + contractionSize(text[i:])
+	return end + contractionSize(text[end:])
 }
 
 func contractionSize(text []byte) int {
