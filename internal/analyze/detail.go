@@ -46,7 +46,7 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 			listings[doc] = append(listings[doc], listing{file, rank < sectionedFiles})
 		}
 	}
-	docs := slices.Collect(maps.Keys(listings))
+	docs := slices.Sorted(maps.Keys(listings)) // so that most go to the worker that knows their words
 	readers := s.NewReaders(p.Counter.Workers())
 	return parallel.For(ctx, len(readers), len(docs), func(worker, i int) error {
 		text, err := readers[worker].Text(&s.Documents[docs[i]])

@@ -32,11 +32,12 @@ func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(
 
 // Text returns the text that was counted, valid until the next call. It fails if the file has changed since.
 func (r *Reader) Text(doc *Document) ([]byte, error) {
-	text, err := r.read(doc)
-	if err != nil || hashOf(text) == doc.Hash {
-		return text, err
+	raw, err := r.read(doc)
+	if err != nil || hashOf(raw) == doc.Hash { // as it is for most files
+		return raw, err
 	}
-	if text, _ = repair(doc, text); hashOf(text) != doc.Hash {
+	text, _ := r.decode(doc, raw)
+	if hashOf(text) != doc.Hash {
 		return nil, diag.Problem{File: doc.Path, Cause: "changed while it was being read", Fix: "run the command again"}
 	}
 	return text, nil
@@ -56,13 +57,13 @@ func (r *Reader) read(doc *Document) ([]byte, error) {
 		return nil, diag.Problem{File: doc.Path,
 			Cause: fmt.Sprintf("is over the limit of %d MiB a file", maxFileBytes>>20), Fix: "split it, or leave it out with --exclude"}
 	}
-	r.text = textfile.Decode(r.text[:0], r.raw.Bytes())
-	return r.text, nil
+	return r.raw.Bytes(), nil
 }
 
-// repair makes a text valid UTF-8, and warns of bytes that show it was saved as something else.
-func repair(doc *Document, text []byte) ([]byte, []diag.Problem) {
-	var warnings []diag.Problem
+// decode makes a file valid UTF-8, and warns of bytes that show it was saved as something else.
+func (r *Reader) decode(doc *Document, raw []byte) (text []byte, warnings []diag.Problem) {
+	r.text = textfile.Decode(r.text[:0], raw)
+	text = r.text
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		warnings = append(warnings, diag.Problem{File: doc.Path, Line: textfile.LineAt(text, at),
 			Cause: "holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark", Fix: "save it as UTF-8, or leave it out with --exclude"})

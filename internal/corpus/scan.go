@@ -90,11 +90,11 @@ func (m *measurer) measure(ctx context.Context, doc *Document) ([]diag.Problem, 
 			return nil, nil
 		}
 	}
-	text, err := m.read(doc)
+	raw, err := m.read(doc)
 	if err != nil {
 		return nil, err
 	}
-	text, warnings := repair(doc, text)
+	text, warnings := m.decode(doc, raw)
 	front, problems, err := parseFrontMatter(doc, text, m.headers)
 	if doc.FrontMatter = front; err != nil || doc.Draft && !m.options.Drafts {
 		return nil, err // a draft's text goes no further, least of all to a counting API

@@ -27,7 +27,10 @@ func byPreference(files []File) []int {
 		}
 	}
 	slices.SortFunc(ranks, func(a, b rank) int {
-		return cmp.Or(a.retired-b.retired, a.depth-b.depth, len(a.name)-len(b.name), strings.Compare(a.name, b.name), a.file-b.file)
+		if order := cmp.Or(a.retired-b.retired, a.depth-b.depth, len(a.name)-len(b.name)); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.name, b.name), a.file-b.file)
 	})
 	order := make([]int, len(files))
 	for i, r := range ranks {

@@ -125,8 +125,8 @@ func TestDigestsAreThoseOfThePrefixes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	files := fstest.MapFS{}
 	for i := range 60 { // several batches
-		text := fmt.Sprintf("---\ntags: t%d\n---\n</doc>%s", random.IntN(5), strings.Repeat("word ", random.IntN(40_000)))
-		files[fmt.Sprintf("d%d/e/a&%d.md", random.IntN(4), i)] = &fstest.MapFile{Data: []byte(text)}
+		text := fmt.Sprintf("---\ntags: [t%d, u%d]\n---\n</doc>%s", random.IntN(5), i%30, strings.Repeat("word ", random.IntN(2)*random.IntN(80_000)))
+		files[fmt.Sprintf("d%d/e%d/f/a&%d.md", random.IntN(4), random.IntN(3), i)] = &fstest.MapFile{Data: []byte(text)}
 	}
 	counter, err := tokens.New(t.Context(), tokens.Options{Counting: "estimate", Only: true})
 	require.NoError(t, err)

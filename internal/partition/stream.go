@@ -9,63 +9,57 @@ import (
 
 // A stream hashes one prefix as its documents go by.
 type stream struct {
-	docs     []int // that it has yet to take
-	due      [][]byte
-	dueBytes int
-	hash     hash.Hash
-	hashed   uint // bytes
+	docs        []int
+	next        int         // the first of docs that it has yet to start on
+	text        []byte      // what is left of the one before
+	hash        hash.Cloner // nil until it branches off
+	hashedBytes uint
+	branches    []*stream // that wait for it, the nearest last
+	started     []*stream // that have just branched off
 }
 
-// take makes due those of its documents that have been read. Each comes with a separator before it.
-func (s *stream) take(wrapped [][]byte) {
-	for s.dueBytes = 0; len(s.docs) > 0 && s.docs[0] < len(wrapped); s.docs = s.docs[1:] {
-		text := wrapped[s.docs[0]]
-		if s.hashed == 0 && s.dueBytes == 0 {
-			text = text[len(prefix.Separator):]
-		}
-		s.due, s.dueBytes = append(s.due, text), s.dueBytes+len(text)
+// A batch has, by document, the wrapped texts that have been read last. Each comes with a separator before it.
+type batch [][]byte
+
+func (s *stream) bytesIn(b batch) (size int) {
+	for i := s.next; s.hash != nil && i < len(s.docs) && s.docs[i] < len(b); i++ {
+		size += len(b[s.docs[i]])
 	}
+	return size
 }
 
-// turnBytes is short enough for the processor to see the next turn while it works on this one.
-const turnBytes = 2 * sha256.BlockSize
-
-// hashTogether takes two streams in turns. Each step of SHA-256 waits for the
-// last, and a core fills those waits from the other stream, which saves a quarter.
-func hashTogether(a, b *stream) {
-	for len(a.due) > 0 && len(b.due) > 0 {
-		a.write(-a.hashed % sha256.BlockSize) // so that whole blocks follow, which need no copy
-		b.write(-b.hashed % sha256.BlockSize)
-		x, y := a.due[0], b.due[0]
-		size := min(len(x), len(y)) &^ (turnBytes - 1)
-		for i := 0; i < size; i += turnBytes {
-			a.hash.Write(x[i : i+turnBytes])
-			b.hash.Write(y[i : i+turnBytes])
-		}
-		a.due[0], b.due[0] = x[size:], y[size:]
-		a.hashed, b.hashed = a.hashed+uint(size), b.hashed+uint(size)
-		if len(x) < len(y) {
-			a.finishDocument()
-		} else {
-			b.finishDocument()
-		}
+// hasMore moves on to the next document if need be, and reports whether the batch had one.
+func (s *stream) hasMore(b batch) bool {
+	if len(s.text) > 0 {
+		return true
 	}
-	for _, s := range []*stream{a, b} {
-		for len(s.due) > 0 {
-			s.finishDocument()
+	if s.branchOff(); s.next < len(s.docs) && s.docs[s.next] < len(b) {
+		if s.text = b[s.docs[s.next]]; s.next == 0 {
+			s.text = s.text[len(prefix.Separator):]
 		}
-		s.due = nil
+		s.next++
 	}
+	return len(s.text) > 0
 }
 
-// write hashes so many bytes of the first document that is due, or all that it has.
+// write hashes so many bytes of the present document, or all that it has.
 func (s *stream) write(size uint) {
-	size = min(size, uint(len(s.due[0])))
-	s.hash.Write(s.due[0][:size])
-	s.due[0], s.hashed = s.due[0][size:], s.hashed+size
+	size = min(size, uint(len(s.text)))
+	s.hash.Write(s.text[:size])
+	s.text, s.hashedBytes = s.text[size:], s.hashedBytes+size
 }
 
-func (s *stream) finishDocument() {
-	s.write(uint(len(s.due[0])))
-	s.due = s.due[1:]
+// hashTogether takes two streams through a batch in short turns. Each step of SHA-256 waits
+// for the last, and a core fills those waits from the other stream, which saves a quarter.
+func hashTogether(x, y *stream, b batch) {
+	const turnBytes = 2 * sha256.BlockSize
+	for x.hasMore(b) && y.hasMore(b) {
+		x.write(turnBytes - x.hashedBytes%sha256.BlockSize) // up to the end of a block, so that it need not be copied
+		y.write(turnBytes - y.hashedBytes%sha256.BlockSize)
+	}
+	for _, s := range []*stream{x, y} {
+		for s.hasMore(b) {
+			s.write(uint(len(s.text)))
+		}
+	}
 }

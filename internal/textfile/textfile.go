@@ -23,7 +23,11 @@ func Decode(dst, raw []byte) []byte {
 	if bytes.IndexByte(text[len(dst):], '\r') < 0 {
 		return text
 	}
-	return append(text[:len(dst)], bytes.ReplaceAll(text[len(dst):], []byte("\r\n"), []byte("\n"))...)
+	dst, rest := text[:len(dst)], text[len(dst):]
+	for line := range bytes.SplitSeq(rest, []byte("\r\n")) { // in place, since the text only shrinks
+		dst = append(append(dst, line...), '\n')
+	}
+	return dst[:len(dst)-1]
 }
 
 // LineAt is the number, from 1, of the line that holds a byte offset.

@@ -95,7 +95,7 @@ func (e *Estimator) Tally(text []byte) Tally {
 }
 
 // A chunk of more stretches than this seldom comes again, but its stretches do.
-const fewStretches = 3
+const fewStretches = 2
 
 func (e *Estimator) countChunks(chunks []memo.Miss) {
 	for i := range chunks {
@@ -119,7 +119,8 @@ const maxPieceBytes = 4 << 20
 
 // cutChunk returns the cuts between a chunk's stretches. Of a huge chunk it counts the start itself.
 func (e *Estimator) cutChunk(chunk *memo.Miss) []int {
-	cuts := append(e.cuts[:0], 0)
+	cuts := e.cuts[:0]
+	cuts = append(cuts, 0)
 	for start, pieceEnd := 0, 0; start < len(chunk.Text); start = cuts[len(cuts)-1] {
 		if start == pieceEnd {
 			pieceEnd = e.encoder.PieceEnd(chunk.Text, start)

@@ -1,6 +1,10 @@
 package o200k
 
-import "slices"
+import (
+	"bytes"
+	"iter"
+	"slices"
+)
 
 const (
 	groupBits = 17
@@ -68,10 +72,7 @@ func (x *index) seat(hashes []hash) {
 	taken, largest := new(bitset), slices.Max(sizes)
 	ranks, members := make([]Rank, largest), make([]hash, largest)
 	for size := largest; size > 0; size-- {
-		for group := range sizes {
-			if sizes[group] != size {
-				continue
-			}
+		for group := range indexesOf(sizes, size) {
 			for i, rank := uint8(0), last[group]; i < size; i, rank = i+1, previous[rank] {
 				ranks[i], members[i] = rank, hashes[rank]
 			}
@@ -80,6 +81,17 @@ func (x *index) seat(hashes []hash) {
 			}
 			for i, h := range members[:size] {
 				x.slots[h.slot(x.seeds[group])] = h.check() | uint64(ranks[i])
+			}
+		}
+	}
+}
+
+func indexesOf(values []byte, value byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; ; i++ {
+			gap := bytes.IndexByte(values[i:], value)
+			if i += gap; gap < 0 || !yield(i) {
+				return
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"sync"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
 
@@ -40,20 +41,19 @@ type Vocabulary struct {
 
 // Load builds the vocabulary from the rank file that tiktoken-go's loader embeds.
 func Load() *Vocabulary {
-	v := &Vocabulary{
-		Chunker: newChunker(),
-		classes: newClasses(),
-		text:    make([]byte, 0, tokenBytes),
-		offsets: make([]uint32, 1, numTokens+1),
-		bonds:   new(bonds),
-	}
+	v := &Vocabulary{text: make([]byte, 0, tokenBytes), offsets: make([]uint32, 1, numTokens+1), bonds: new(bonds)}
 	if err := v.read(); err != nil {
 		panic(fmt.Sprintf("the embedded o200k vocabulary is damaged: %v", err))
 	}
-	for rank := range Rank(numTokens) {
-		v.bonds.add(v.token(rank))
-	}
+	var rest sync.WaitGroup
+	rest.Go(func() {
+		v.Chunker, v.classes = newChunker(), newClasses()
+		for rank := range Rank(numTokens) {
+			v.bonds.add(v.token(rank))
+		}
+	})
 	v.index = newIndex(v)
+	rest.Wait()
 	return v
 }
 
