@@ -45,10 +45,11 @@ func countWithTiktokenGo(dir string) int64 {
 	return total.Load()
 }
 
-// Processes are the quickest way to run it on two cores: with threads, it waits for the interpreter's lock.
+// A pool of threads is quicker than the library's own encode_ordinary_batch. Processes
+// are quicker still, since they do not share the interpreter's lock.
 const countWithTiktoken = `
 import pathlib, sys, tiktoken
-from multiprocessing import get_context
+from multiprocessing import get_context, pool
 
 encoding = tiktoken.get_encoding("o200k_base")
 paths = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.suffix.lower() in (".md", ".mdx", ".markdown", ".txt") and p.is_file()]
@@ -56,14 +57,14 @@ paths = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.suffix.lower() in 
 def count(path):
     return len(encoding.encode_ordinary(path.read_bytes().decode("utf-8-sig").replace("\r\n", "\n")))
 
-with get_context("fork").Pool(int(sys.argv[2])) as pool:
-    print(sum(pool.map(count, paths, chunksize=64)))
+with {"threads": pool.ThreadPool, "processes": get_context("fork").Pool}[sys.argv[2]](int(sys.argv[3])) as workers:
+    print(sum(workers.map(count, paths, chunksize=64)))
 `
 
 // tiktokenCommand counts with OpenAI's library. Its cache is filled beforehand, so that it downloads nothing.
-func (w workspace) tiktokenCommand(dir string) []string {
+func (w workspace) tiktokenCommand(dir, workers string) []string {
 	const address = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
 	w.write(fmt.Sprintf("tiktoken/%x", sha1.Sum([]byte(address))), must(assets.Assets.ReadFile("o200k_base.tiktoken")))
 	w.write("count.py", []byte(countWithTiktoken))
-	return []string{"TIKTOKEN_CACHE_DIR=" + w.path("tiktoken"), "python", "count.py", dir, fmt.Sprint(peerWorkers)}
+	return []string{"TIKTOKEN_CACHE_DIR=" + w.path("tiktoken"), "python", "count.py", dir, workers, fmt.Sprint(peerWorkers)}
 }

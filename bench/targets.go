@@ -20,6 +20,9 @@ import (
 	"github.com/ctxcost/ctxcost/internal/table"
 )
 
+// rounds is odd, so that one of them is the median.
+const rounds = 7
+
 // A scorecard collects measurements beside their targets.
 type scorecard struct {
 	table.Table
@@ -66,7 +69,7 @@ func targets(w workspace) (allMet bool) {
 }
 
 // timed measures named commands side by side, and prints their times.
-func (w workspace) timed(rounds int, commands map[string][]string) map[string]sample {
+func (w workspace) timed(commands map[string][]string) map[string]sample {
 	names := slices.Sorted(maps.Keys(commands))
 	var inOrder [][]string
 	for _, name := range names {
@@ -85,16 +88,18 @@ func (w workspace) scanTargets(card *scorecard) {
 		return append([]string{w.ctxcost, "scan", "trees", "--drafts"}, flags...)
 	}
 	commands := map[string][]string{
-		"scan":             scan("--tokenizer", "o200k"),
-		"scan as JSON":     scan("--tokenizer", "o200k", "--format", "json"),
-		"scan, vocabulary": w.withVocabulary(scan("--counting", "vocab")...),
-		"tiktoken-go":      {must(os.Executable()), "tiktoken-go", "trees"},
-		"tiktoken":         w.tiktokenCommand("trees"),
+		"scan":                scan("--tokenizer", "o200k"),
+		"scan as JSON":        scan("--tokenizer", "o200k", "--format", "json"),
+		"scan, vocabulary":    w.withVocabulary(scan("--counting", "vocab")...),
+		"tiktoken-go":         {must(os.Executable()), "tiktoken-go", "trees"},
+		"tiktoken, threads":   w.tiktokenCommand("trees", "threads"),
+		"tiktoken, processes": w.tiktokenCommand("trees", "processes"),
 	}
-	w.requireEqualCounts(commands["scan as JSON"], commands["tiktoken-go"], commands["tiktoken"])
-	took := w.timed(5, commands)
+	w.requireEqualCounts(commands["scan as JSON"], commands["tiktoken-go"], commands["tiktoken, threads"], commands["tiktoken, processes"])
+	took := w.timed(commands)
 	card.atLeast("scan, against tiktoken-go", took["tiktoken-go"].seconds/took["scan"].seconds, 12, "×")
-	card.atLeast("scan, against tiktoken", took["tiktoken"].seconds/took["scan"].seconds, 8, "×")
+	card.atLeast("scan, against tiktoken on two threads", took["tiktoken, threads"].seconds/took["scan"].seconds, 8, "×")
+	card.atLeast("scan, against tiktoken in two processes", took["tiktoken, processes"].seconds/took["scan"].seconds, 8, "×")
 	card.under("scan, Claude's vocabulary ÷ o200k", took["scan, vocabulary"].seconds/took["scan"].seconds, 2, "×")
 }
 
@@ -123,7 +128,7 @@ func (w workspace) withVocabulary(command ...string) []string {
 
 func (w workspace) buildTargets(card *scorecard) {
 	check(os.CopyFS(w.path("handbook"), os.DirFS("examples/handbook")))
-	took := w.timed(5, map[string][]string{
+	took := w.timed(map[string][]string{
 		"build":              {w.ctxcost, "build", "trees", "-o", "site"},
 		"build, vocabulary":  w.withVocabulary(w.ctxcost, "build", "trees", "-o", "site"),
 		"build of ten files": {w.ctxcost, "build", "handbook", "-o", "site"},
