@@ -38,8 +38,9 @@ func (e *engine) quote(s strategy) quote {
 		}
 	}
 	if l != wholeCorpus {
-		for _, line := range e.retrievalLines(l) {
-			best.totalUSD += line.USD
+		lines := e.retrievalLines(l)
+		for i := range lines {
+			best.totalUSD += lines[i].USD
 		}
 	}
 	return best
@@ -58,7 +59,8 @@ func (e *engine) lastCacheFor(l layout, s *shape) cache {
 }
 
 func (e *engine) result() Result {
-	costs := make([]Cost, 0, numStrategies)
+	var room [numStrategies]Cost
+	costs := room[:0]
 	for s := range numStrategies {
 		if e.offered[s] {
 			costs = append(costs, e.cost(s))
@@ -74,9 +76,9 @@ func (e *engine) cost(s strategy) Cost {
 		return c
 	}
 	q := e.quote(s)
-	c.USDPerMonth, c.HitRate = new(stable(q.totalUSD)), stable(q.hitRate)
+	c.USDPerMonth, c.HitRate = new(Stable(q.totalUSD)), Stable(q.hitRate)
 	if queries := e.QueriesPerMonth(); queries > 0 {
-		c.ModelUSDPerQuery = new(stable(q.modelUSD / queries))
+		c.ModelUSDPerQuery = new(Stable(q.modelUSD / queries))
 	}
 	switch {
 	case s.layout() == wholeCorpus && q.cache != noCache && shape.shared == 0:
@@ -118,15 +120,16 @@ func (c cache) terms() string {
 	return " automatically"
 }
 
-// stable drops the last bits of a result, in which platforms differ, so that 0.0446 is stored as 0.0446.
-func stable(x float64) float64 { return rounded(x, 12) }
+// Stable rounds to 12 significant digits, so that 0.0446 is stored as 0.0446. Platforms differ
+// in the last bits of a result, and round prices land on half cents, where those bits decide.
+func Stable(x float64) float64 { return rounded(x, 12) }
 
-// rounded keeps so many significant digits of a number that is not negative.
+// rounded keeps so many significant digits of a number, and all of its whole part.
 func rounded(x float64, digits int) float64 {
 	const mostDecimals = 22 // larger powers of ten are not exact
-	if x == 0 {
-		return 0
+	if x == math.Trunc(x) || math.IsNaN(x) {
+		return x
 	}
-	scale := math.Pow10(min(max(digits-int(math.Ceil(math.Log10(x))), 0), mostDecimals))
+	scale := math.Pow10(min(max(digits-int(math.Ceil(math.Log10(math.Abs(x)))), 0), mostDecimals))
 	return math.Round(x*scale) / scale
 }

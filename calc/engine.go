@@ -49,23 +49,29 @@ func tokensPerCL100k(tokenizer string) float64 {
 	return 1
 }
 
+// start is small enough to be inlined, so the engine, which is large, stays on its caller's stack.
 func (c *Case) start() (*engine, error) {
-	e := &engine{Scenario: c.Scenario, corpus: c.Corpus, log: c.Log}
-	if err := e.Validate(); err != nil {
-		return nil, err
+	e := new(engine)
+	return e, e.load(c)
+}
+
+func (e *engine) load(c *Case) error {
+	if err := c.Scenario.Validate(); err != nil {
+		return err
 	}
+	e.Scenario, e.corpus, e.log = c.Scenario, c.Corpus, c.Log
 	if err := e.resolve(c.Prices); err != nil {
-		return nil, err
+		return err
 	}
 	if e.Traffic == TrafficLog {
 		if e.log == nil {
-			return nil, &FieldError{Key: "traffic", Got: TrafficLog, Want: "random, even or bursts when there is no log of timestamps"}
+			return &FieldError{Key: "traffic", Got: TrafficLog, Want: "random, even or bursts when there is no log of timestamps"}
 		}
 		e.HoursPerDay, e.DaysPerWeek = 24, 7
 	}
 	e.measure()
 	e.admit()
-	return e, nil
+	return nil
 }
 
 // resolve looks the models up and settles their prices.

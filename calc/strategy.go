@@ -23,7 +23,7 @@ var strategyIDs = []string{
 
 // A cache is a way to pay for the stable start of a prompt. With the whole
 // corpus in that prefix, each is a long-context strategy.
-type cache int
+type cache int8
 
 const (
 	noCache       cache = 0
@@ -45,7 +45,7 @@ func (c cache) lifetime() (Lifetime, bool) {
 }
 
 // A layout is what a strategy puts in the prompt.
-type layout int
+type layout int8
 
 const (
 	wholeCorpus layout = iota

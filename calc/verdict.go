@@ -70,9 +70,9 @@ func (e *engine) verdict() Verdict {
 		v.USDPerMonth, v.Rival, v.RivalUSDPerMonth = c.retrievalUSD, c.simplest.id(), c.simplestUSD
 	}
 	if dearer := max(c.longUSD, c.retrievalUSD); v.Rival != "" && dearer > 0 {
-		v.Margin = stable(math.Abs(c.longUSD-c.retrievalUSD) / dearer)
+		v.Margin = Stable(math.Abs(c.longUSD-c.retrievalUSD) / dearer)
 	}
-	v.USDPerMonth, v.RivalUSDPerMonth = stable(v.USDPerMonth), stable(v.RivalUSDPerMonth)
+	v.USDPerMonth, v.RivalUSDPerMonth = Stable(v.USDPerMonth), Stable(v.RivalUSDPerMonth)
 	v.Close = v.RestsOnCount || v.Rival != "" && v.Margin < closeMargin
 	return v
 }

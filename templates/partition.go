@@ -47,7 +47,7 @@ func (p partitionPage) modelTable() panel.Table {
 		row = append(row, panel.FitCell(result.Strategy(calc.Uncached).Fit))
 		rows = append(rows, priced{cmp.Or(result.Verdict.USDPerMonth, math.Inf(1)), row})
 	}
-	slices.SortStableFunc(rows, func(a, b priced) int { return cmp.Compare(format.Stable(a.usd), format.Stable(b.usd)) })
+	slices.SortStableFunc(rows, func(a, b priced) int { return cmp.Compare(calc.Stable(a.usd), calc.Stable(b.usd)) })
 	for _, model := range rows {
 		t.Add(model.row...)
 	}

@@ -3,7 +3,7 @@
 package wasm
 
 // Version is a hash of the engine's sources. The engine refuses a page that names another.
-const Version = "fd8ef6293e11"
+const Version = "413c1bf683a7"
 
 // ContentHash is a hash of the engine and its runtime, for their file names.
-const ContentHash = "1f126039c982"
+const ContentHash = "5a5957ad4d1c"

@@ -8,7 +8,6 @@ import (
 	"sort"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/report"
 )
 
@@ -95,7 +94,7 @@ func trend(points []report.GrowthPoint) *float64 {
 		covariance += offset * float64(point.Tokens-points[0].Tokens)
 		variance += offset * offset
 	}
-	return new(format.Stable(covariance / variance))
+	return new(calc.Stable(covariance / variance))
 }
 
 func (p *Project) limitsAbove(r *report.Report, part *report.Partition) []report.GrowthLimit {

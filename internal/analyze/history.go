@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/corpus"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/git"
 	"github.com/ctxcost/ctxcost/internal/history"
 	"github.com/ctxcost/ctxcost/internal/partition"
@@ -187,7 +187,7 @@ func (p *Project) addHistory(ctx context.Context, s *Survey, h *past, r *report.
 		return nil
 	}
 	defer h.stop()
-	r.History.Days, r.History.Until = format.Stable(h.span.Days()), h.span.To
+	r.History.Days, r.History.Until = calc.Stable(h.span.Days()), h.span.To
 	var err error
 	if r.History.Growth, err = h.growth(ctx, s, r); err != nil {
 		p.warn(diag.Problem{Cause: "growth is left out, as a past revision cannot be read: " + err.Error()})

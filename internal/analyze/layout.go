@@ -9,7 +9,6 @@ import (
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/history"
 	"github.com/ctxcost/ctxcost/internal/pack"
 	"github.com/ctxcost/ctxcost/internal/report"
@@ -43,7 +42,7 @@ func judgeLayout(id string, saved pack.Saved, files []pack.File, edits []history
 		return nil
 	}
 	judged.Edits, judged.Since = len(unseen), unseen[0].Time.UTC()
-	judged.SparedShare = format.Stable(pack.SparedShare(segments, len(unseen)))
+	judged.SparedShare = calc.Stable(pack.SparedShare(segments, len(unseen)))
 	for _, segment := range segments {
 		judged.Segments = append(judged.Segments, report.LayoutSegment(segment))
 	}
@@ -89,7 +88,7 @@ func (b *baseline) withLayout(layout *report.Layout) (report.Saving, error) {
 	}
 	after := b.blank.Before
 	if usd := b.promptUSD - saved; !b.blank.IfItFitted && usd < after.USDPerMonth {
-		after.Strategy, after.USDPerMonth = b.blank.Strategy, format.Stable(usd)
+		after.Strategy, after.USDPerMonth = b.blank.Strategy, calc.Stable(usd)
 	}
 	return b.saving(after, saved), nil
 }

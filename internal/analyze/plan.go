@@ -41,13 +41,13 @@ func (p *Project) addPlan(s *Survey, r *report.Report) error {
 	}
 	routed := tree.describe(cheapest)
 	if noRetrieval != nil {
-		routed.NoRetrievalUSD = new(format.Stable(noRetrieval.USD))
+		routed.NoRetrievalUSD = new(calc.Stable(noRetrieval.USD))
 	}
 	r.Savings.Plan = routed
 	if saved > 0 {
 		r.Savings.Ranked = append(r.Savings.Ranked, report.Saving{
 			Kind: "plan", Title: "Route queries among " + format.Plural(len(routed.Parts), "part"), Advice: routed.Summary(),
-			Partition: all.ID, Strategy: before.Strategy, USDPerMonth: format.Stable(saved),
+			Partition: all.ID, Strategy: before.Strategy, USDPerMonth: calc.Stable(saved),
 			Before: before,
 			After:  report.Bill{Tokens: before.Tokens, Fit: before.Fit, Strategy: report.PlanStrategy, USDPerMonth: routed.USDPerMonth},
 		})
@@ -136,7 +136,7 @@ func (t planTree) node(docs []int, part report.PlanPart) *plan.Node {
 	for _, doc := range docs {
 		node.Share += t.shares[doc]
 	}
-	part.Files, part.Tokens, part.Share = len(docs), node.Corpus.Tokens, format.Stable(node.Share)
+	part.Files, part.Tokens, part.Share = len(docs), node.Corpus.Tokens, calc.Stable(node.Share)
 	t.parts[node] = part
 	return node
 }
@@ -144,20 +144,20 @@ func (t planTree) node(docs []int, part report.PlanPart) *plan.Node {
 func (t planTree) describe(chosen *plan.Plan) *report.Plan {
 	all := &t.report.Partitions[0]
 	routed := &report.Plan{
-		SharesBy: "size", RouterModel: t.Plan.RouterModel, MisrouteShare: t.Plan.MisrouteShare, USDPerMonth: format.Stable(chosen.USD),
-		RouterUSD: format.Stable(chosen.RouterUSD), MisrouteUSD: format.Stable(chosen.MisrouteUSD), FixedUSD: chosen.FixedUSD,
+		SharesBy: "size", RouterModel: t.Plan.RouterModel, MisrouteShare: t.Plan.MisrouteShare, USDPerMonth: calc.Stable(chosen.USD),
+		RouterUSD: calc.Stable(chosen.RouterUSD), MisrouteUSD: calc.Stable(chosen.MisrouteUSD), FixedUSD: chosen.FixedUSD,
 	}
 	if len(t.Plan.Shares) > 0 {
 		routed.SharesBy = "config"
 	}
 	if usd := all.Strategy(calc.RAG).USDPerMonth; usd != nil {
-		routed.RetrievalUSD = new(format.Stable(*usd))
+		routed.RetrievalUSD = new(calc.Stable(*usd))
 	}
 	rest := report.PlanPart{Files: all.Files, Tokens: all.Tokens, Strategy: calc.RAG,
-		Share: format.Stable(chosen.RetrievalShare), USDPerMonth: format.Stable(chosen.RetrievalUSD)}
+		Share: calc.Stable(chosen.RetrievalShare), USDPerMonth: calc.Stable(chosen.RetrievalUSD)}
 	for _, prefix := range chosen.Prefixes {
 		part := t.parts[prefix.Node]
-		part.Strategy, part.HitRate, part.USDPerMonth = prefix.Strategy, format.Stable(prefix.HitRate), format.Stable(prefix.USD)
+		part.Strategy, part.HitRate, part.USDPerMonth = prefix.Strategy, calc.Stable(prefix.HitRate), calc.Stable(prefix.USD)
 		routed.Parts = append(routed.Parts, part)
 		rest.Files -= part.Files
 		rest.Tokens -= part.Tokens

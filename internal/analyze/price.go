@@ -99,9 +99,9 @@ func (p *Project) measure(s *Survey, index int, isCore []bool) report.Partition 
 // setEdits takes the edit rate from the config, else from history, and else leaves it unknown.
 func (p *Project) setEdits(part *report.Partition, rates map[string]EditRate) error {
 	const key = "edits_per_day"
-	part.EditTokens = format.Stable(rates[part.ID].Tokens)
+	part.EditTokens = calc.Stable(rates[part.ID].Tokens)
 	if rates != nil {
-		part.EditsPerDay = new(format.Stable(rates[part.ID].PerDay))
+		part.EditsPerDay = new(calc.Stable(rates[part.ID].PerDay))
 	}
 	if p.Scenario[key] == "" && part.Values[key] == "" {
 		return nil

@@ -109,7 +109,7 @@ func withoutWindow(c calc.Case) calc.Case {
 
 func billOf(c calc.Case, result calc.Result) report.Bill {
 	return report.Bill{Tokens: c.Corpus.Tokens, Fit: result.Strategy(calc.Uncached).Fit,
-		Strategy: result.Verdict.Strategy, USDPerMonth: format.Stable(result.Verdict.USDPerMonth)}
+		Strategy: result.Verdict.Strategy, USDPerMonth: calc.Stable(result.Verdict.USDPerMonth)}
 }
 
 // savedOnPrompt is how much less than the baseline's prompt a variant of it costs, under the same strategy.
@@ -125,9 +125,9 @@ func (b *baseline) savedOnPrompt(variant calc.Case) (float64, error) {
 func (b *baseline) saving(after report.Bill, promptUSD float64) report.Saving {
 	saving := b.blank
 	saving.After = after
-	saving.USDPerMonth = format.Stable(max(0, saving.Before.USDPerMonth-after.USDPerMonth))
+	saving.USDPerMonth = calc.Stable(max(0, saving.Before.USDPerMonth-after.USDPerMonth))
 	if calc.SideOf(saving.Strategy) == calc.LongContext {
-		saving.PromptUSDPerMonth = format.Stable(promptUSD)
+		saving.PromptUSDPerMonth = calc.Stable(promptUSD)
 	}
 	return saving
 }

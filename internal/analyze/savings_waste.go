@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/dupes"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/report"
@@ -75,7 +76,7 @@ func (p *Project) describeGroup(s *Survey, group dupes.Group, worth []tokenWorth
 		usd += worth[c.File].usd * float64(file.Tokens)
 		promptUSD += worth[c.File].promptUSD * float64(file.Tokens)
 	}
-	listed.USDPerMonth, listed.PromptUSDPerMonth = format.Stable(usd), format.Stable(promptUSD)
+	listed.USDPerMonth, listed.PromptUSDPerMonth = calc.Stable(usd), calc.Stable(promptUSD)
 	return listed
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/modelid"
 )
 
@@ -111,7 +110,7 @@ func (l *Log) Audit(o Options) (*Result, error) {
 	}
 	r := &Result{BadLines: l.badLines, Copies: l.copies, Models: []Bill{}}
 	streams := r.price(calls, l.tariffs, o)
-	r.USD = format.Stable(r.USD)
+	r.USD = calc.Stable(r.USD)
 	r.Complete = len(r.Unpriced) == 0 && r.BadLines == 0 && r.Searching == 0
 	if len(streams) == 0 {
 		return r, nil
@@ -121,7 +120,7 @@ func (l *Log) Audit(o Options) (*Result, error) {
 		s.explain(o.Case.Scenario.FirstTokenSeconds)
 		r.Misses = append(r.Misses, s.misses(o, r.USD)...)
 		r.ColdStarts += s.bill.ColdStarts
-		s.bill.USD = format.Stable(s.bill.USD)
+		s.bill.USD = calc.Stable(s.bill.USD)
 		r.Models = append(r.Models, s.bill)
 		if o.states("model") && s.ID == o.Case.Scenario.Model {
 			main = s

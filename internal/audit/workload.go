@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/ctxcost/ctxcost/calc"
-	"github.com/ctxcost/ctxcost/internal/format"
 )
 
 // FewestQueries is how many timed requests it takes to measure a scenario.
@@ -202,5 +201,5 @@ func roundTo(digits int, x float64) float64 {
 		return 0
 	}
 	scale := math.Pow10(max(0, digits-1-int(math.Floor(math.Log10(x)))))
-	return format.Stable(math.Round(x*scale) / scale)
+	return calc.Stable(math.Round(x*scale) / scale)
 }

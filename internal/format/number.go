@@ -7,19 +7,14 @@ import (
 	"math"
 	"strconv"
 	"strings"
-)
 
-// Stable rounds to 12 significant digits. Platforms differ in the last bits
-// of a result, and round prices land on half cents, where those bits decide.
-func Stable(x float64) float64 {
-	stable, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64) // parses what it just wrote
-	return stable
-}
+	"github.com/ctxcost/ctxcost/calc"
+)
 
 // Fixed writes x with that many decimals and grouped thousands: "1,338.50". Halves round away from zero.
 func Fixed(x float64, decimals int) string {
 	scale := math.Pow10(decimals)
-	size := math.Round(Stable(math.Abs(x)*scale)) / scale
+	size := math.Round(calc.Stable(math.Abs(x)*scale)) / scale
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(size, 'f', decimals, 64), ".")
 	var text strings.Builder
 	if x < 0 && size > 0 {
@@ -46,7 +41,7 @@ func Significant(x float64, digits int) string {
 		return "0"
 	}
 	const mostDecimals = 12
-	decimals := digits - 1 - int(math.Floor(math.Log10(Stable(math.Abs(x)))))
+	decimals := digits - 1 - int(math.Floor(math.Log10(calc.Stable(math.Abs(x)))))
 	text := Fixed(x, min(max(decimals, 0), mostDecimals))
 	if strings.Contains(text, ".") {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
@@ -102,7 +97,7 @@ func dollars(number string) string {
 
 // Percent writes a share, where 1 is all: "63%", "4.5%", "99.7%". It never rounds to none or all.
 func Percent(share float64) string {
-	percent := Stable(share * 100)
+	percent := calc.Stable(share * 100)
 	switch {
 	case percent > 0 && percent < 0.05:
 		return "<0.1%"
@@ -135,4 +130,4 @@ func Plural(n int, noun string) string {
 }
 
 // Plain writes a number for a program or a spreadsheet: no grouping and no exponent.
-func Plain(x float64) string { return strconv.FormatFloat(Stable(x), 'f', -1, 64) }
+func Plain(x float64) string { return strconv.FormatFloat(calc.Stable(x), 'f', -1, 64) }

@@ -23,7 +23,6 @@ import (
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/calc/catalog"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/textfile"
 )
 
@@ -141,7 +140,7 @@ func (e entry) number(key string) (x float64, ok bool) {
 // price is the value at a key, for so many units. It is nil unless it could be a price.
 func (e entry) price(key string, units float64) *float64 {
 	if each, ok := e.number(key); ok && each >= 0 && each*units <= calc.MaxPrice {
-		return new(format.Stable(each * units))
+		return new(calc.Stable(each * units))
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (b Budget) amount() float64 {
 	return *b.Actual
 }
 
-func cents(usd float64) float64 { return math.Round(format.Stable(usd*100)) / 100 }
+func cents(usd float64) float64 { return math.Round(calc.Stable(usd*100)) / 100 }
 
 // String says how the partition stands: "all has 1,200 tokens, over its budget of 1,000".
 func (b Budget) String() string {

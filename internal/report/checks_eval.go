@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/eval"
 	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/table"
@@ -47,7 +48,7 @@ func (c *Check) addPass(r *eval.Result, minPass float64) {
 	pass := r.Strategies[0].Pass
 	c.Summary = fmt.Sprintf("%s had the whole answer in its top %d for %s of %s.",
 		retriever, r.TopK, format.Percent(pass), format.Plural(r.Scored, "question"))
-	if format.Stable(pass) < minPass {
+	if calc.Stable(pass) < minPass {
 		cause := fmt.Sprintf("Pass@%d is %s, under the %s required", r.TopK, format.Percent(pass), format.Percent(minPass))
 		c.add("low-pass", true, cause, "raise top_k, or send whole files")
 	}
@@ -84,7 +85,7 @@ func (c *Check) addAccuracy(parts []eval.Accuracy) {
 	for _, a := range parts {
 		t.Add(table.Text(a.Part), table.Int(a.Questions), table.Percent(a.Retrieval), table.Percent(a.LongContext))
 		where, judged := map[string]string{"all": "overall", "middle": "in the middle of the prefix"}[a.Part]
-		if judged && format.Stable(a.LongContext) < format.Stable(a.Retrieval) {
+		if judged && calc.Stable(a.LongContext) < calc.Stable(a.Retrieval) {
 			cause := fmt.Sprintf("%s, long context scored %s against retrieval's %s on %s",
 				where, format.Percent(a.LongContext), format.Percent(a.Retrieval), format.Plural(a.Questions, "question"))
 			c.add("accuracy-"+a.Part, true, cause, "try a smaller partition, drop near-duplicates, or keep retrieval")

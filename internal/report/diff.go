@@ -8,7 +8,6 @@ import (
 
 	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/diag"
-	"github.com/ctxcost/ctxcost/internal/format"
 	"github.com/ctxcost/ctxcost/internal/partition"
 	"github.com/ctxcost/ctxcost/internal/tokens"
 )
@@ -224,7 +223,7 @@ func (r *Report) price(p *Partition) error {
 
 func (p *Partition) usd(strategy string) *float64 {
 	if usd := p.Strategy(strategy).USDPerMonth; usd != nil {
-		return new(format.Stable(*usd))
+		return new(calc.Stable(*usd))
 	}
 	return nil
 }
@@ -256,7 +255,7 @@ func rewriteUSD(c calc.Case, strategy string) *float64 {
 	if err != nil {
 		return nil
 	}
-	return new(format.Stable(charge.Total() * c.Scenario.Tenants))
+	return new(calc.Stable(charge.Total() * c.Scenario.Tenants))
 }
 
 // Fails reports whether the change broke a budget or made a broken one worse.

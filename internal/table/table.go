@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 	"github.com/segmentio/asm/ascii"
 
+	"github.com/ctxcost/ctxcost/calc"
 	"github.com/ctxcost/ctxcost/internal/format"
 )
 
@@ -31,7 +32,7 @@ type Cell struct {
 func Text(text string) Cell { return Cell{Text: text} }
 
 // Number makes a cell that reads as text and computes as x.
-func Number(x float64, text string) Cell { return Cell{Text: text, Number: new(format.Stable(x))} }
+func Number(x float64, text string) Cell { return Cell{Text: text, Number: new(calc.Stable(x))} }
 
 // Int makes a cell of a count.
 func Int(n int) Cell { return Number(float64(n), format.Int(n)) }

@@ -152,7 +152,7 @@ func (v *View) comparison(pinned *View) Table {
 	for _, side := range []calc.Side{calc.LongContext, calc.Retrieval} {
 		before, now := Best(&pinned.Result, side).USDPerMonth, Best(&v.Result, side).USDPerMonth
 		cell := Text(USD(now, 2).Text)
-		if before != nil && now != nil && format.Stable(*now) != format.Stable(*before) {
+		if before != nil && now != nil && calc.Stable(*now) != calc.Stable(*before) {
 			cell.Note = format.USD(*before-*now) + " less"
 			if *now > *before {
 				cell.Note = format.USD(*now-*before) + " more"

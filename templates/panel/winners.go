@@ -142,11 +142,11 @@ func regionLabels(plot chart.Plot, edges [][]float64, queries []float64) []chart
 		}
 		if n := len(edges[row]); n > 0 {
 			from = edges[row][n-1]
-			if width := format.Stable(from / edges[row][n-2]); width > widestPrompt {
+			if width := calc.Stable(from / edges[row][n-2]); width > widestPrompt {
 				widestPrompt, prompt = width, chart.Point{X: math.Sqrt(from * edges[row][n-2]), Y: queries[row]}
 			}
 		}
-		if width := format.Stable(plot.X.Max / from); width > widestRetrieval {
+		if width := calc.Stable(plot.X.Max / from); width > widestRetrieval {
 			widestRetrieval, retrieval = width, chart.Point{X: plot.X.Max, Y: queries[row]}
 		}
 	}
