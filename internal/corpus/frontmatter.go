@@ -34,7 +34,7 @@ func ReadPage(text []byte) Page {
 }
 
 // parseFrontMatter reads the top of a document's text. Only a limit is an error; what is merely invalid is a warning.
-func parseFrontMatter(doc *Document, text []byte, memo yamlMemo) (FrontMatter, []diag.Problem, error) {
+func parseFrontMatter(doc *Document, text []byte, memo *yamlMemo) (FrontMatter, []diag.Problem, error) {
 	values, warnings, err := findHeader(text, memo).read(text, doc.Path)
 	front := values.frontMatter(strings.Contains("/"+doc.File, "/_posts/"))
 	if len(front.Tags) > maxTagsPerFile {

@@ -56,7 +56,7 @@ func TestFrontMatter(t *testing.T) {
 			if c.path == "" {
 				c.path = "a.md"
 			}
-			got, warnings, err := parseFrontMatter(&Document{Path: c.path, File: c.path}, []byte(c.text), yamlMemo{})
+			got, warnings, err := parseFrontMatter(&Document{Path: c.path, File: c.path}, []byte(c.text), new(yamlMemo))
 			require.NoError(t, err)
 			assert.Equal(t, c.want, got)
 			if c.warning == "" {
@@ -71,7 +71,7 @@ func TestFrontMatter(t *testing.T) {
 
 func TestDraftsInEverySpelling(t *testing.T) {
 	isDraft := func(text string) bool {
-		front, _, err := parseFrontMatter(&Document{}, []byte(text), yamlMemo{})
+		front, _, err := parseFrontMatter(&Document{}, []byte(text), new(yamlMemo))
 		require.NoError(t, err)
 		return front.Draft
 	}
@@ -105,7 +105,7 @@ func TestTooManyTags(t *testing.T) {
 	for i := range maxTagsPerFile + 1 {
 		fmt.Fprintf(&text, "- t%d\n", i)
 	}
-	_, _, err := parseFrontMatter(&Document{Path: "a.md"}, []byte("---\ntags:\n"+text.String()+"---\n"), yamlMemo{})
+	_, _, err := parseFrontMatter(&Document{Path: "a.md"}, []byte("---\ntags:\n"+text.String()+"---\n"), new(yamlMemo))
 	require.ErrorContains(t, err, "a.md:1: has more than 1000 tags")
 }
 
@@ -131,7 +131,7 @@ func FuzzDocument(f *testing.F) {
 		f.Add([]byte(c.text[:min(len(c.text), 1000)]))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		front, _, _ := parseFrontMatter(&Document{Path: "a.md"}, text, yamlMemo{})
+		front, _, _ := parseFrontMatter(&Document{Path: "a.md"}, text, new(yamlMemo))
 		assert.NotContains(t, front.Tags, "")
 		covered := 0
 		for _, section := range Sections(text) {

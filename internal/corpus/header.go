@@ -17,7 +17,7 @@ type header struct {
 
 // findHeader looks only at the top of a text: rules further down are not front matter.
 // It returns the zero header if there is none.
-func findHeader(text []byte, memo yamlMemo) header {
+func findHeader(text []byte, memo *yamlMemo) header {
 	const longestFence = 80 // with the spaces after it
 	if bytes.IndexByte(text[:min(len(text), longestFence)], '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))

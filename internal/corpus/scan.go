@@ -57,7 +57,7 @@ func (c *Corpus) measureAll(ctx context.Context, listed []listing, options Optio
 	measurers := make([]measurer, options.Counter.Workers())
 	for i := range measurers {
 		measurers[i] = measurer{Reader: c.NewReader(), options: options, counter: options.Counter.Worker(i),
-			headers: yamlMemo{}, sketches: map[[16]byte]*sketch.Sketch{}}
+			headers: new(yamlMemo), sketches: map[[16]byte]*sketch.Sketch{}}
 	}
 	var done atomic.Int64
 	warnings := make([][]diag.Problem, len(c.Documents))
@@ -78,7 +78,7 @@ type measurer struct {
 	*Reader
 	options  Options
 	counter  *tokens.Worker
-	headers  yamlMemo
+	headers  *yamlMemo
 	sketches map[[16]byte]*sketch.Sketch // by Document.Hash, so that copies share one
 }
 
