@@ -77,6 +77,16 @@ func TestDiffRefusesGeneratedDocs(t *testing.T) {
 	require.ErrorContains(t, err, "git ignores it")
 }
 
+func TestASparseCheckoutRemovesNothing(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(0, texts{"docs/here/a.md": "a", "docs/away/b.md": filler("word", 9000)})
+	r.Commit(40, texts{"README.md": "a"})
+	r.Commit(80, texts{"README.md": "b"})
+	r.Git("sparse-checkout", "set", "docs/here")
+	assert.Equal(t, []string{"No change to the docs."}, diffDocs(t, r, "HEAD").Summary())
+	assert.Equal(t, "Its size is steady.", reportDocs(t, r).History.Growth[0].Outlook())
+}
+
 func TestDiffRefusesABaseThatIsNotOneCommit(t *testing.T) {
 	r := gittest.New(t)
 	r.Commit(0, texts{"docs/a.md": "a"})

@@ -18,6 +18,7 @@ type archive struct {
 	folders []history.Folder // one for each of the project's, as are heads
 	heads   []git.Commit
 	known   map[version]*corpus.Document
+	absent  map[string]bool // by path: a sparse checkout has not got it, so the past is taken without it too
 }
 
 // A version is a blob at a path, since the wrapper's count depends on the path.
@@ -25,7 +26,7 @@ type version struct{ path, blob string }
 
 // openArchive finds each folder's checkout. Whoever reads from the archive stops it.
 func (p *Project) openArchive(ctx context.Context) (*archive, error) {
-	a := &archive{project: p, options: p.ScanOptions(), known: map[version]*corpus.Document{}}
+	a := &archive{project: p, options: p.ScanOptions(), known: map[version]*corpus.Document{}, absent: map[string]bool{}}
 	for _, folder := range p.Folders {
 		repo, err := git.Open(ctx, folder.Path)
 		if err != nil {
@@ -53,7 +54,7 @@ func (a *archive) offline(ctx context.Context) (*archive, error) {
 	if p.Counter.Method(p.Tokenizer) != tokens.API {
 		return a, nil
 	}
-	local := &archive{project: p, options: a.options, folders: a.folders, known: map[version]*corpus.Document{}}
+	local := &archive{project: p, options: a.options, folders: a.folders, known: map[version]*corpus.Document{}, absent: map[string]bool{}}
 	var err error
 	local.options.Counter, err = tokens.New(ctx, tokens.Options{Primary: p.Tokenizer, Only: true})
 	return local, err
@@ -62,9 +63,12 @@ func (a *archive) offline(ctx context.Context) (*archive, error) {
 // reuse takes over the counts of the work tree's unmodified documents.
 func (a *archive) reuse(ctx context.Context, s *Survey) error {
 	for source, folder := range a.folders {
-		blobs, err := folder.Repo.Unmodified(ctx, folder.Dir)
+		blobs, absent, err := folder.Repo.Unmodified(ctx, folder.Dir)
 		if err != nil {
 			return err
+		}
+		for _, file := range absent {
+			a.absent[s.Sources[source].PathOf(file)] = true
 		}
 		for i := range s.Documents {
 			if doc := &s.Documents[i]; doc.Source == source && blobs[doc.File] != "" {
@@ -97,12 +101,13 @@ func (a *archive) scan(ctx context.Context, sources []corpus.Source) (*corpus.Co
 		if doc := a.known[versionOf(source, file)]; doc != nil {
 			return *doc, true
 		}
-		return corpus.Document{}, false
+		return corpus.Document{}, a.absent[sources[source].PathOf(file)] // a partial clone would download it
 	}
 	c, err := corpus.Scan(ctx, sources, options)
 	if err != nil {
 		return nil, err
 	}
+	c.Documents = slices.DeleteFunc(c.Documents, func(doc corpus.Document) bool { return a.absent[doc.Path] })
 	for i := range c.Documents {
 		doc := &c.Documents[i]
 		if key := versionOf(doc.Source, doc.File); a.known[key] == nil {

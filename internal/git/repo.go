@@ -48,10 +48,11 @@ func (r *Repo) Ignores(ctx context.Context, file string) bool {
 	return out != ""
 }
 
-// Unmodified gives the blob id of each tracked file below dirs that is the same on disk as in the index.
-func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (map[string]string, error) {
+// Unmodified gives the blob id of each tracked file below dirs that is the same on disk as in
+// the index. It also lists the files that a sparse checkout keeps off the disk.
+func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (blobs map[string]string, absent []string, err error) {
 	out, err := r.run(ctx, "", append([]string{"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--"}, dirs...)...)
-	blobs := map[string]string{}
+	blobs = map[string]string{}
 	for _, record := range records(out) {
 		// "TAG MODE BLOB STAGE\tPATH". A modified file comes a second time, with another tag.
 		about, path, _ := strings.Cut(record, "\t")
@@ -60,8 +61,13 @@ func (r *Repo) Unmodified(ctx context.Context, dirs ...string) (map[string]strin
 		} else {
 			delete(blobs, path)
 		}
+		if record[0] == 'S' {
+			if _, err := os.Lstat(filepath.Join(r.Root, path)); err != nil {
+				absent = append(absent, path)
+			}
+		}
 	}
-	return blobs, err
+	return blobs, absent, err
 }
 
 // DefaultBranch guesses the branch that work is merged into: the remote's, or else the one checked out.
