@@ -16,10 +16,11 @@ type Vocabularies [2]*Vocabulary
 // No piece reaches across the edge of a word, so text is cut there into
 // chunks, and each distinct chunk is normalized, rewritten and spelled only once.
 type Counter struct {
-	vocabularies Vocabularies
-	chunks       *memo.Summer
-	batch        cutter.Batch
-	text, stream []byte
+	vocabularies  Vocabularies
+	chunks, words *memo.Summer
+	batch         cutter.Batch
+	cuts          []int
+	text, stream  []byte
 }
 
 // chunker cuts where a few bytes show the edge of a word, before and after
@@ -31,13 +32,10 @@ var chunker = sync.OnceValue(func() *cutter.Cutter {
 	inner, startsHan := cutter.Between(0x80, 0xbf), cutter.Between(0xe4, 0xe9)
 	noWord := bytes{func(b byte) bool { return other(b) || startsHan(b) }}
 	hiragana := bytes{cutter.Only(0xe3), cutter.Only(0x81), cutter.Between(0x81, 0xbf)}
-	// Most of U+3080 to U+30FF, and none of the marks and punctuation among them.
-	kana := bytes{cutter.Only(0xe3), cutter.Between(0x82, 0x83), func(b byte) bool { return inner(b) && (b < 0x97 || b > 0xa0) && b != 0xbb }}
 	return cutter.New(
 		cutter.Rule{Before: bytes{letter}, After: noWord},
 		cutter.Rule{Before: bytes{cutter.Between(0xd0, 0xd1), inner}, After: noWord}, // Cyrillic
 		cutter.Rule{Before: hiragana, After: noWord},
-		cutter.Rule{Before: kana, After: noWord},
 		cutter.Rule{Before: bytes{func(b byte) bool { return other(b) && b != ' ' && b != '\'' }}, After: bytes{letter}},
 		cutter.Rule{Before: bytes{startsHan, inner, inner}, After: hiragana[:2]},
 	)
@@ -48,7 +46,12 @@ func NewCounter(vocabularies Vocabularies) *Counter {
 	c := &Counter{vocabularies: vocabularies}
 	c.chunks = memo.NewSummer(func(chunks []memo.Miss) {
 		for i := range chunks {
-			c.spell(&chunks[i].Cost, chunks[i].Text, false, false)
+			chunks[i].Cost = c.countChunk(chunks[i].Text)
+		}
+	})
+	c.words = c.chunks.Sibling(func(words []memo.Miss) {
+		for i := range words {
+			words[i].Cost = c.spellAfterWord(words[i].Text)
 		}
 	})
 	return c
@@ -58,42 +61,86 @@ func NewCounter(vocabularies Vocabularies) *Counter {
 // message. The text starts a message, unless afterWord says that it is
 // whitespace and more that follows a word.
 func (c *Counter) Count(text []byte, afterWord bool) [2]int {
-	var edges memo.Cost // the chunks at the ends of a message follow rules of their own
+	var total memo.Cost
 	for cuts := range chunker().Cuts(text, &c.batch) {
 		if cuts[0] == 0 && !afterWord {
-			c.spell(&edges, text[:cuts[1]], true, cuts[1] == len(text))
+			total.Add(new(c.countStart(text[:cuts[1]], cuts[1] == len(text))), 1)
 			cuts = cuts[1:]
 		}
 		if last := len(cuts) - 1; last > 0 && cuts[last] == len(text) {
-			c.spell(&edges, text[cuts[last-1]:], false, true)
+			total.Add(new(c.countWords(c.normalize(text[cuts[last-1]:], true))), 1)
 			cuts = cuts[:last]
 		}
 		c.chunks.Add(text, cuts)
 	}
-	total := c.chunks.Total()
-	return [2]int{Old: total[Old] + edges[Old], New: total[New] + edges[New]}
+	total.Add(new(c.chunks.Total()), 1)
+	return [2]int{Old: total[Old], New: total[New]}
 }
 
-// spell adds the tokens of a chunk to cost, by Generation.
-func (c *Counter) spell(cost *memo.Cost, chunk []byte, startsMessage, endsMessage bool) {
+// normalize returns text that is good until the next call, and has a space before it in c.text.
+func (c *Counter) normalize(chunk []byte, endsMessage bool) []byte {
 	if c.text = normalize(append(c.text[:0], ' '), chunk); endsMessage {
 		c.text = bytes.TrimRight(c.text, "\n")
 	}
-	for g, v := range c.vocabularies {
-		if v == nil || len(c.text) == 1 {
-			continue
-		}
-		text, afterWord := c.text[1:], !startsMessage
-		if startsMessage && Generation(g) == Old { // it imagines a word and a space in front
-			if afterWord = text[0] != ' ' || chunk[0] == ' '; text[0] != ' ' {
-				text = c.text
-			}
-		}
-		if c.stream = c.stream[:0]; afterWord {
-			c.stream = append(c.stream, eow)
-		}
-		context := len(c.stream)
-		c.stream = Generation(g).rewrite(c.stream, text)
-		cost[g] += v.fewestPieces(c.stream[context:])
+	return c.text[1:]
+}
+
+// countStart counts the first chunk of a message. Old imagines a word and a space in front of it.
+func (c *Counter) countStart(chunk []byte, endsMessage bool) (cost memo.Cost) {
+	text := c.normalize(chunk, endsMessage)
+	if len(text) == 0 {
+		return cost
 	}
+	end := wordEnd(text, 0)
+	cost = c.countWords(text[end:])
+	cost[New] += c.spell(New, text[:end], false)
+	if text[0] == ' ' {
+		cost[Old] += c.spell(Old, text[:end], chunk[0] == ' ')
+	} else {
+		cost[Old] += c.spell(Old, c.text[:1+end], true)
+	}
+	return cost
+}
+
+func (c *Counter) countChunk(chunk []byte) memo.Cost { return c.countWords(c.normalize(chunk, false)) }
+
+// countWords counts normalized text that follows a word. In a script that the chunker has
+// no rule for, a chunk is a whole paragraph: that seldom comes again, but its words do.
+func (c *Counter) countWords(text []byte) memo.Cost {
+	end := wordEnd(text, 0)
+	if end == len(text) {
+		return c.spellAfterWord(text)
+	}
+	for c.cuts = append(c.cuts[:0], 0, end); end < len(text); c.cuts = append(c.cuts, end) {
+		if len(c.cuts) == len(c.batch) {
+			c.words.Add(text, c.cuts)
+			c.cuts = append(c.cuts[:0], end)
+		}
+		end = wordEnd(text, end)
+	}
+	c.words.Add(text, c.cuts)
+	return c.words.Total()
+}
+
+// wordEnd returns the end of the first word from start on, or of the text.
+func wordEnd(text []byte, start int) int {
+	t := classes()
+	return t.Skip(text, t.Skip(text, start, ^word), word)
+}
+
+func (c *Counter) spellAfterWord(text []byte) memo.Cost {
+	return memo.Cost{Old: c.spell(Old, text, true), New: c.spell(New, text, true)}
+}
+
+// spell returns the tokens of normalized text, or 0 for a Generation that is not wanted.
+func (c *Counter) spell(g Generation, text []byte, afterWord bool) int {
+	if c.vocabularies[g] == nil {
+		return 0
+	}
+	if c.stream = c.stream[:0]; afterWord {
+		c.stream = append(c.stream, eow)
+	}
+	context := len(c.stream)
+	c.stream = g.rewrite(c.stream, text)
+	return c.vocabularies[g].fewestPieces(c.stream[context:])
 }

@@ -121,6 +121,10 @@ func checkRandomTexts(t *testing.T, counter *Counter) {
 	}
 }
 
+func TestALongChunkAddsUpToTheWhole(t *testing.T) {
+	requirePlainCount(t, toyCounter(), []byte(strings.Repeat("λέξη, ", 10_000)))
+}
+
 func TestChunksAddUpToTheWhole(t *testing.T) { checkRandomTexts(t, toyCounter()) }
 
 func TestRealVocabularies(t *testing.T) {

@@ -6,6 +6,8 @@
 package estimate
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/memo"
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
@@ -48,9 +50,11 @@ type Estimator struct {
 	chunks, stretches *memo.Summer
 	batch             cutter.Batch
 	cuts              []int
+	longCuts          int // made in pieces too long to encode whole
 	ofChunks, alone   queue
 
 	thousandths [3]int                // of a token: what the features of the present stretch cost
+	combines    int                   // 1 if it has a combining character
 	amounts     *[NumFeatures]float64 // takes the features in place of that, for the fit
 }
 
@@ -79,19 +83,32 @@ const (
 	geminiCost
 	doubtCost
 	o200kCost
-	cutsCost
+	combiningStretches // those with a character that NFC may join to the one before
 )
 
 // Tally counts text.
 func (e *Estimator) Tally(text []byte) Tally {
+	e.longCuts = 0
+	total := e.sum(text)
+	t := Tally{O200K: total[o200kCost], Cuts: e.longCuts}
+	if total[combiningStretches] > 0 && !norm.NFC.IsNormal(text) { // Claude alone composes characters before it counts
+		composed := e.sum(norm.NFC.Bytes(text))
+		total[oldCost], total[newCost], total[doubtCost] = composed[oldCost], composed[newCost], composed[doubtCost]
+	}
+	for i := range t.Tokens {
+		t.Tokens[i] = float64(total[oldCost+i]) / 1000
+	}
+	t.Doubt = float64(total[doubtCost]) / 1000
+	return t
+}
+
+func (e *Estimator) sum(text []byte) memo.Cost {
 	for cuts := range e.encoder.Chunker.Cuts(text, &e.batch) {
 		e.chunks.Add(text, cuts)
 	}
 	total := e.chunks.Total()
 	total.Add(new(e.stretches.Total()), 1)
-	tokens := func(part int) float64 { return float64(total[part]) / 1000 }
-	return Tally{O200K: total[o200kCost], Cuts: total[cutsCost],
-		Tokens: [3]float64{tokens(oldCost), tokens(newCost), tokens(geminiCost)}, Doubt: tokens(doubtCost)}
+	return total
 }
 
 // A chunk of more stretches than this seldom comes again, but its stretches do.
@@ -101,10 +118,8 @@ func (e *Estimator) countChunks(chunks []memo.Miss) {
 	for i := range chunks {
 		chunk := &chunks[i]
 		cuts := e.cutChunk(chunk)
-		if chunk.Forget = cuts[0] > 0 || len(cuts) > 1+fewStretches; chunk.Forget {
-			for range chunk.Times {
-				e.stretches.Add(chunk.Text, cuts)
-			}
+		if len(cuts)-1 > fewStretches {
+			e.handOn(chunk, cuts)
 			continue
 		}
 		for j := range len(cuts) - 1 {
@@ -114,10 +129,18 @@ func (e *Estimator) countChunks(chunks []memo.Miss) {
 	e.count(&e.ofChunks)
 }
 
-// maxPieceBytes bounds the memory of a merge, which takes 32 times its piece. No prose comes near it.
+// handOn has some stretches of a chunk counted and remembered in its place.
+func (e *Estimator) handOn(chunk *memo.Miss, cuts []int) {
+	chunk.Forget = true
+	for range chunk.Times {
+		e.stretches.Add(chunk.Text, cuts)
+	}
+}
+
+// maxPieceBytes bounds the memory of a merge, which takes 25 times its piece. No prose comes near it.
 const maxPieceBytes = 4 << 20
 
-// cutChunk returns the cuts between a chunk's stretches. Of a huge chunk it counts the start itself.
+// cutChunk returns the cuts between a chunk's stretches. Of a huge chunk it hands on all but the last ones.
 func (e *Estimator) cutChunk(chunk *memo.Miss) []int {
 	cuts := e.cuts[:0]
 	cuts = append(cuts, 0)
@@ -125,12 +148,10 @@ func (e *Estimator) cutChunk(chunk *memo.Miss) []int {
 		if start == pieceEnd {
 			pieceEnd = e.encoder.PieceEnd(chunk.Text, start)
 		} else {
-			chunk.Cost[cutsCost]++
+			e.longCuts, chunk.Forget = e.longCuts+chunk.Times, true
 		}
 		if len(cuts) > len(e.batch) {
-			for range chunk.Times {
-				e.stretches.Add(chunk.Text, cuts)
-			}
+			e.handOn(chunk, cuts)
 			cuts = append(cuts[:0], start)
 		}
 		cuts = e.encoder.AppendStretchEnds(cuts, chunk.Text, start, min(pieceEnd, start+maxPieceBytes))
@@ -153,11 +174,12 @@ func (e *Estimator) count(q *queue) {
 		if cost[o200kCost] += len(tokens); e.costs == nil {
 			return
 		}
-		e.thousandths = [3]int{}
+		e.thousandths, e.combines = [3]int{}, 0
 		marginPercent := e.describe(q.stretches[i], tokens)
 		for t, n := range e.thousandths {
 			cost[oldCost+t] += n
 		}
+		cost[combiningStretches] += e.combines
 		cost[doubtCost] += e.thousandths[newCost] * marginPercent / 100
 	})
 	q.stretches, q.costs = q.stretches[:0], q.costs[:0]

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
 )
 
@@ -27,12 +29,39 @@ func TestTheRangeWidensWithTheUnfamiliar(t *testing.T) {
 	}
 }
 
+func TestDecomposedTextCostsClaudeTheSame(t *testing.T) {
+	for _, text := range []string{"캐시는 각 항목을 오 분 동안 보관합니다", "Bộ nhớ đệm giữ mỗi mục", "キャッシュがデータを保持します"} {
+		composed, decomposed := estimator().Tally([]byte(text)), estimator().Tally(norm.NFD.Bytes([]byte(text)))
+		assert.Equal(t, composed.Tokens[:2], decomposed.Tokens[:2], text)
+		assert.Greater(t, decomposed.O200K, composed.O200K, text)
+	}
+}
+
+// The first text has its chunk several times in one round, and the second finds what that left in the cache.
+func TestAChunkCountsAsOftenAsItComes(t *testing.T) {
+	chunks := []string{" wordsmithery", " 緩存保留每個條目五分鐘"}
+	for extra := range 4 { // about as many stretches as are handed on at once
+		chunks = append(chunks, " "+strings.Repeat("éL", len(cutter.Batch{})-2+extra))
+	}
+	for _, chunk := range chunks {
+		want := 0
+		for feature, amount := range estimator().Features([]byte(chunk)) {
+			want += int(amount) * int(Fitted[feature][1])
+		}
+		e := New(estimator().encoder.Vocabulary, &Fitted)
+		for range 2 {
+			assert.InDelta(t, 3*float64(want)/1000, e.Tally([]byte(strings.Repeat(chunk, 3))).Tokens[1], 1e-6, "%.20s", chunk)
+		}
+	}
+}
+
 // The fit sees Features, and users see Tally: they must be one model.
 func FuzzTallyIsFeaturesTimesCosts(f *testing.F) {
 	for _, seed := range []string{"", "It's  an HTTPServer's\t_id:\n\n| 1234 |-----|", "Größe Привет 日本語 🚀 ́", "\x00\r\x7f\xff"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		text = norm.NFC.Bytes(text)
 		var want [3]float64
 		for feature, amount := range estimator().Features(text) {
 			for i, cost := range Fitted[feature] {

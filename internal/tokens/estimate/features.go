@@ -81,11 +81,12 @@ const (
 	foreignCharacter   = foreignPiece + 2*numScripts    // by script, as are the rest
 	foreignCapital     = foreignCharacter + numScripts
 	foreignWhole       = foreignCapital + numScripts
-	foreignRarity      = foreignWhole + numScripts
-	foreignFragment    = foreignRarity + numScripts
+	foreignFragment    = foreignWhole + numScripts
+	foreignLoneRarity  = foreignFragment + numScripts   // of a token of one wide character at most
+	foreignByBand      = foreignLoneRarity + numScripts // by script and band
 
 	// NumFeatures is how many features there are.
-	NumFeatures = foreignFragment + numScripts
+	NumFeatures = foreignByBand + numScripts*numBands
 )
 
 // Prior is the cost, in tokens, to assume for a feature that no sample shows.
@@ -246,6 +247,11 @@ func (e *Estimator) describeSymbols(piece []byte, tokens []o200k.Token) {
 	}
 }
 
+// isCombining reports whether r is a Latin accent, a Hangul vowel or a kana voicing mark, as decomposed text has them.
+func isCombining(r rune) bool {
+	return 0x300 <= r && r <= 0x36f || 0x1161 <= r && r <= 0x1175 || r == 0x3099 || r == 0x309a
+}
+
 // describeForeign describes a piece that is not all ASCII. Its last such character decides its script.
 func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginPercent int) {
 	script, spaced, latin, rest := 0, 0, false, piece
@@ -258,6 +264,9 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginP
 		case s != 0:
 			script, marginPercent = int(s), max(marginPercent, scripts[s].marginPercent)
 			e.add(foreignCharacter+script, 1)
+			if isCombining(r) {
+				e.combines = 1
+			}
 			if r <= lastCased && unicode.IsUpper(r) {
 				e.add(foreignCapital+script, 1)
 			}
@@ -283,7 +292,10 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginP
 	}
 	for _, token := range tokens {
 		e.add(foreignToken+script, 1)
-		e.add(foreignRarity+script, max(band(token.Rank)-4, 0))
+		e.add(foreignByBand+script*numBands+band(token.Rank), 1)
+		if token.Size <= 3 {
+			e.add(foreignLoneRarity+script, max(band(token.Rank)-commonBands, 0))
+		}
 		if end := int(token.Size); !utf8.RuneStart(rest[0]) || end < len(rest) && !utf8.RuneStart(rest[end]) {
 			e.add(foreignFragment+script, 1)
 		}

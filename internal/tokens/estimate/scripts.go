@@ -55,8 +55,8 @@ var scripts = [...]script{
 	{35, 0x2500, 0x259f},           // box drawing
 	{8, 0x3000, 0x303f},            // CJK punctuation
 	{8, 0x3040, 0x309f},            // Hiragana
-	{8, 0x30a0, 0x30ff},            // Katakana
-	{8, 0x4e00, 0x9fff},            // Han
+	{12, 0x30a0, 0x30ff},           // Katakana
+	{14, 0x4e00, 0x9fff},           // Han
 	{8, 0xac00, 0xd7a3},            // Hangul
 	{15, 0xff00, 0xffef},           // full width
 	{25, 0x1f000, 0x1faff},         // emoji

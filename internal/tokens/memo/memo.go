@@ -12,7 +12,7 @@ type Miss struct {
 	Times int // that it came
 
 	Cost   Cost // of one
-	Forget bool // says not to keep Cost
+	Forget bool // Cost is not to be kept, as when it has gone to a Sibling
 	key    key
 }
 
@@ -44,7 +44,8 @@ func NewSummer(compute func([]Miss)) *Summer {
 	return &Summer{compute: compute, slots: newSlots(), keyer: newKeyer(0)}
 }
 
-// Sibling returns a Summer for a second function, which shares the slots of s. That of s may call it.
+// Sibling returns a Summer for a second function, which shares the slots of s.
+// A compute function may use the other Summer of the two, but never its own.
 func (s *Summer) Sibling(compute func([]Miss)) *Summer {
 	return &Summer{compute: compute, slots: s.slots, keyer: newKeyer(1)}
 }

@@ -28,7 +28,7 @@ func (h hash) slot(seed uint8) uint32 {
 func (h hash) check() uint64 { return uint64(h) << rankBits }
 
 // find returns the rank of the token that has hash h, or noRank. It checks only 46 bits
-// of h. That is enough to be right about any two tokens joined: a test tries them all.
+// of h. That is enough to be right about any two tokens joined, as go test -every-pair shows.
 func (x *index) find(h hash) Rank {
 	return Rank(min(x.slots[h.slot(x.seeds[h.group()])]^h.check(), uint64(noRank)))
 }
