@@ -27,12 +27,16 @@ const (
 // errCheckFailed ends a command that has already printed which check failed.
 var errCheckFailed = errors.New("a check failed")
 
-// tuneGC puts off the first collection until the heap is 40 MB, which a small job never reaches.
+// tuneGC puts off the first collection until memory reaches a size that a small job never does.
 // After that the heap grows less than Go's default between collections: little of it holds pointers, so they are cheap.
 func tuneGC() {
-	const firstPercent, laterPercent = 1000, 65 // the first is of 4 MB
-	debug.SetGCPercent(firstPercent)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
+	const firstBytes, laterPercent = 48 << 20, 65
+	debug.SetGCPercent(-1)
+	usersLimit := debug.SetMemoryLimit(firstBytes)
+	runtime.AddCleanup(new([64]byte), func(limit int64) {
+		debug.SetGCPercent(laterPercent)
+		debug.SetMemoryLimit(limit)
+	}, usersLimit)
 }
 
 func main() {

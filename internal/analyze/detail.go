@@ -47,7 +47,7 @@ func (p *Project) addDetails(ctx context.Context, s *Survey, r *report.Report) e
 		}
 	}
 	docs := slices.Sorted(maps.Keys(listings)) // so that most go to the worker that knows their words
-	readers := s.NewReaders(p.Counter.Workers())
+	readers := slices.Repeat([]corpus.Reader{*s.NewReader()}, p.Counter.Workers())
 	return parallel.For(ctx, len(readers), len(docs), func(worker, i int) error {
 		text, err := readers[worker].Text(&s.Documents[docs[i]])
 		if err != nil {

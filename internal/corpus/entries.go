@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,7 +24,7 @@ const (
 // parse is parseYAML for valid UTF-8, except that it may leave out the title.
 // Entries that cannot be read apart are read together, as they all are by a nil memo.
 func (m *yamlMemo) parse(text []byte) (fields, error) {
-	if m == nil || len(text) == 0 || len(text) > 8*maxEntryBytes {
+	if m == nil || len(text) == 0 || len(text) > 8*maxEntryBytes || hasOddLineEnd(text) {
 		return parseYAML(text)
 	}
 	values := fields{}
@@ -45,6 +46,10 @@ func (m *yamlMemo) parse(text []byte) (fields, error) {
 		rest = rest[len(entry):]
 	}
 	return values, nil
+}
+
+func hasOddLineEnd(text []byte) bool {
+	return slices.ContainsFunc([]string{"\r", "\u0085", "\u2028", "\u2029"}, func(end string) bool { return bytes.Contains(text, []byte(end)) })
 }
 
 // entry is nil for text that is invalid or holds no key.
@@ -79,7 +84,7 @@ func entrySize(text []byte) (size int) {
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 
 // appendShape appends an entry with each phrase of its value as one letter. The two are valid alike, since
-// YAML cares for words only in escapes, anchors, aliases and tags. An entry with those, or an odd line end, is kept whole.
+// YAML cares for words only in escapes, anchors, aliases and tags. An entry with those is kept whole.
 func appendShape(shape, entry []byte) []byte {
 	start := len(shape)
 	key, value, _ := bytes.Cut(entry, []byte(":"))
@@ -90,7 +95,7 @@ func appendShape(shape, entry []byte) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRune(value[i:])
-		if strings.ContainsRune("\\&*!\r\u0085\u2028\u2029", r) {
+		if strings.ContainsRune(`\&*!`, r) {
 			return append(shape[:start], entry...)
 		}
 		shape, i = append(shape, value[i:i+size]...), i+size

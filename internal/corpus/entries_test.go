@@ -47,7 +47,7 @@ func TestHeadersOfOneShapeReachTheParserOnce(t *testing.T) {
 }
 
 func FuzzEntriesReadApartEqualTheWhole(f *testing.F) {
-	for _, seed := range []string{"title: a\ntags: [b,\nc: d]\n", "about: 'x'\nlang: \"a\nb: c\"\n", "a: &x {draft: true}\n<<: *x\n"} {
+	for _, seed := range []string{"title: a\ntags: [b,\nc: d]\n", "about: 'x'\nlang: \"a\nb: c\"\n", "a: b\r...\ndraft: true\n", "a: &x {draft: true}\n<<: *x\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) { requireSameAsWhole(t, new(yamlMemo), strings.ToValidUTF8(text, "")) })

@@ -52,6 +52,9 @@ func findHeader(text []byte, memo *yamlMemo) header {
 	}
 	// Never closed: the first paragraph is read, so that a draft is still a draft.
 	h.text, _, _ = bytes.Cut(rest, []byte("\n\n"))
+	if fence == "---" && memo != nil {
+		return findHeader(text, nil) // even a title shows that it is front matter
+	}
 	return h
 }
 

@@ -40,9 +40,12 @@ func base64Runs(text []byte) iter.Seq2[int, int] {
 	outside := func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '/' || r > '9') && r != '+' && r != '='
 	}
+	hasSpace := func(text []byte) bool { return bytes.IndexByte(text, ' ') >= 0 }
 	return func(yield func(start, end int) bool) {
 		for probe := minInlineBytes - 1; probe < len(text); probe += minInlineBytes {
-			if around := text[probe-minInlineBytes/2 : min(probe+minInlineBytes/2, len(text))]; bytes.IndexByte(around[:minInlineBytes/2], ' ') >= 0 && bytes.IndexByte(around[minInlineBytes/2:], ' ') >= 0 {
+			// A long run fills one side of the probe at least.
+			const side = minInlineBytes / 2
+			if hasSpace(text[probe-side:probe]) && hasSpace(text[probe:min(probe+side, len(text))]) {
 				continue
 			}
 			start, end := bytes.LastIndexFunc(text[:probe], outside)+1, len(text)

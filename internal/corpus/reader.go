@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/segmentio/asm/utf8"
 	"github.com/zeebo/xxh3"
@@ -23,9 +22,6 @@ type Reader struct {
 
 // NewReader returns a Reader of the corpus's documents.
 func (c *Corpus) NewReader() *Reader { return &Reader{sources: c.Sources} }
-
-// NewReaders returns a Reader for each of n goroutines.
-func (c *Corpus) NewReaders(n int) []Reader { return slices.Repeat([]Reader{*c.NewReader()}, n) }
 
 // Text reads a document again and returns a copy that the caller may keep.
 func (c *Corpus) Text(doc Document) ([]byte, error) { return c.NewReader().Text(&doc) }

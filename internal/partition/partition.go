@@ -104,9 +104,9 @@ func Cut(docs []corpus.Document, rules Rules) (*Set, error) {
 	places, main := locate(docs, rules)
 	s := &Set{Places: places, Headline: string(All), byID: map[string]int{}}
 	multilingual := slices.ContainsFunc(places, func(p Place) bool { return p.Language != places[0].Language })
-	cuts := cutter{Set: s, rules: rules, multilingual: multilingual, byKey: map[Key]int{}}
+	sorting := sorter{Set: s, rules: rules, multilingual: multilingual, byKey: map[Key]int{}}
 	for i := range docs {
-		if cuts.add(i, &docs[i]); len(s.Partitions) > maxPartitions {
+		if sorting.add(i, &docs[i]); len(s.Partitions) > maxPartitions {
 			return nil, diag.Problem{File: docs[i].Path, Cause: fmt.Sprintf("folders and tags make more than %d partitions", maxPartitions),
 				Fix: "lower folder_depth, or name a smaller folder"}
 		}

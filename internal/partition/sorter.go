@@ -7,8 +7,8 @@ import (
 	"github.com/ctxcost/ctxcost/internal/corpus"
 )
 
-// A cutter puts documents into the partitions of a Set, which it makes as it goes.
-type cutter struct {
+// A sorter puts documents into the partitions of a Set, which it makes as it goes.
+type sorter struct {
 	*Set
 	rules        Rules
 	multilingual bool
@@ -19,7 +19,7 @@ type cutter struct {
 	ofFolder   []int
 }
 
-func (c *cutter) add(index int, doc *corpus.Document) {
+func (c *sorter) add(index int, doc *corpus.Document) {
 	place := c.Places[index]
 	if place.Path, _ = path.Split(place.Path); index == 0 || place != c.lastFolder {
 		c.lastFolder, c.ofFolder = place, c.appendOfFolder(c.ofFolder[:0], place)
@@ -39,7 +39,7 @@ func (c *cutter) add(index int, doc *corpus.Document) {
 	c.ofFolder = partitions[:len(c.ofFolder)]
 }
 
-func (c *cutter) appendOfFolder(partitions []int, folder Place) []int {
+func (c *sorter) appendOfFolder(partitions []int, folder Place) []int {
 	partitions = append(partitions, c.indexOf(Key{Kind: All}))
 	if c.multilingual {
 		partitions = append(partitions, c.indexOf(Key{Kind: Language, Language: folder.Language}))
@@ -52,7 +52,7 @@ func (c *cutter) appendOfFolder(partitions []int, folder Place) []int {
 }
 
 // appendCut appends a folder or tag in all languages and, if there are several, in that of the key.
-func (c *cutter) appendCut(partitions []int, key Key) []int {
+func (c *sorter) appendCut(partitions []int, key Key) []int {
 	if c.multilingual {
 		partitions = append(partitions, c.indexOf(key))
 	}
@@ -60,7 +60,7 @@ func (c *cutter) appendCut(partitions []int, key Key) []int {
 	return append(partitions, c.indexOf(key))
 }
 
-func (c *cutter) indexOf(key Key) int {
+func (c *sorter) indexOf(key Key) int {
 	i, known := c.byKey[key]
 	if !known {
 		i, c.byKey[key] = len(c.Partitions), len(c.Partitions)
