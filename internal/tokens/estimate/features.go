@@ -254,7 +254,7 @@ func isCombining(r rune) bool {
 
 // describeForeign describes a piece that is not all ASCII. Its last such character decides its script.
 func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginPercent int) {
-	script, spaced, latin, rest := 0, 0, false, piece
+	script, spaced, latin, whole := 0, 0, false, piece
 	if piece[0] == ' ' {
 		piece, spaced = piece[1:], 1
 	}
@@ -287,6 +287,11 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginP
 		e.addLetterPairs(piece)
 	}
 	e.add(foreignPiece+2*script+spaced, 1)
+	e.describeForeignTokens(whole, tokens, script)
+	return marginPercent
+}
+
+func (e *Estimator) describeForeignTokens(rest []byte, tokens []o200k.Token, script int) {
 	if len(tokens) == 1 {
 		e.add(foreignWhole+script, 1)
 	}
@@ -301,5 +306,4 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginP
 		}
 		rest = rest[token.Size:]
 	}
-	return marginPercent
 }
