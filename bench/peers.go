@@ -62,9 +62,9 @@ with {"threads": pool.ThreadPool, "processes": get_context("fork").Pool}[sys.arg
 `
 
 // tiktokenCommand counts with OpenAI's library. Its cache is filled beforehand, so that it downloads nothing.
-func (w workspace) tiktokenCommand(dir, workers string) []string {
+func (w workspace) tiktokenCommand(dir, kind string, workers int) []string {
 	const address = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
 	w.write(fmt.Sprintf("tiktoken/%x", sha1.Sum([]byte(address))), must(assets.Assets.ReadFile("o200k_base.tiktoken")))
 	w.write("count.py", []byte(countWithTiktoken))
-	return []string{"TIKTOKEN_CACHE_DIR=" + w.path("tiktoken"), "python", "count.py", dir, workers, fmt.Sprint(peerWorkers)}
+	return []string{"TIKTOKEN_CACHE_DIR=" + w.path("tiktoken"), "python", "count.py", dir, kind, fmt.Sprint(workers)}
 }

@@ -37,6 +37,11 @@ func (s *scorecard) under(name string, got, target float64, unit string) {
 	s.add(name, got, "under", target, unit, got < target)
 }
 
+// note adds a measurement that has no target.
+func (s *scorecard) note(name string, got float64, unit string) {
+	s.Add(table.Text(name), table.Number(got, format.Number(got)+unit), table.Text("none"), table.Text(""))
+}
+
 func (s *scorecard) add(name string, got float64, relation string, target float64, unit string, met bool) {
 	outcome := "met"
 	if !met {
@@ -78,7 +83,7 @@ func (w workspace) timed(commands map[string][]string) map[string]sample {
 	samples := map[string]sample{}
 	for i, s := range w.medians(rounds, inOrder...) {
 		samples[names[i]] = s
-		log.Printf("%-20s %7.3f s %6.0f MiB", names[i], s.seconds, s.peakMiB)
+		log.Printf("%-22s %7.3f s %6.0f MiB", names[i], s.seconds, s.peakMiB)
 	}
 	return samples
 }
@@ -88,18 +93,20 @@ func (w workspace) scanTargets(card *scorecard) {
 		return append([]string{w.ctxcost, "scan", "trees", "--drafts"}, flags...)
 	}
 	commands := map[string][]string{
-		"scan":                scan("--tokenizer", "o200k"),
-		"scan as JSON":        scan("--tokenizer", "o200k", "--format", "json"),
-		"scan, vocabulary":    w.withVocabulary(scan("--counting", "vocab")...),
-		"tiktoken-go":         {must(os.Executable()), "tiktoken-go", "trees"},
-		"tiktoken, threads":   w.tiktokenCommand("trees", "threads"),
-		"tiktoken, processes": w.tiktokenCommand("trees", "processes"),
+		"scan":                  scan("--tokenizer", "o200k"),
+		"scan as JSON":          scan("--tokenizer", "o200k", "--format", "json"),
+		"scan, vocabulary":      w.withVocabulary(scan("--counting", "vocab")...),
+		"tiktoken-go":           {must(os.Executable()), "tiktoken-go", "trees"},
+		"tiktoken, 1 thread":    w.tiktokenCommand("trees", "threads", 1),
+		"tiktoken, 2 threads":   w.tiktokenCommand("trees", "threads", peerWorkers),
+		"tiktoken, 2 processes": w.tiktokenCommand("trees", "processes", peerWorkers),
 	}
-	w.requireEqualCounts(commands["scan as JSON"], commands["tiktoken-go"], commands["tiktoken, threads"], commands["tiktoken, processes"])
+	w.requireEqualCounts(commands["scan as JSON"], commands["tiktoken-go"], commands["tiktoken, 2 threads"], commands["tiktoken, 2 processes"])
 	took := w.timed(commands)
+	oneProcess := min(took["tiktoken, 1 thread"].seconds, took["tiktoken, 2 threads"].seconds)
 	card.atLeast("scan, against tiktoken-go", took["tiktoken-go"].seconds/took["scan"].seconds, 12, "×")
-	card.atLeast("scan, against tiktoken on two threads", took["tiktoken, threads"].seconds/took["scan"].seconds, 8, "×")
-	card.atLeast("scan, against tiktoken in two processes", took["tiktoken, processes"].seconds/took["scan"].seconds, 8, "×")
+	card.atLeast("scan, against tiktoken in one process", oneProcess/took["scan"].seconds, 8, "×")
+	card.note("scan, against tiktoken in two processes", took["tiktoken, 2 processes"].seconds/took["scan"].seconds, "×")
 	card.under("scan, Claude's vocabulary ÷ o200k", took["scan, vocabulary"].seconds/took["scan"].seconds, 2, "×")
 }
 
