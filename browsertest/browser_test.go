@@ -212,10 +212,11 @@ func (t *tab) open(url string) {
 }
 
 // waitFor asks the page itself, as the driver's copy of the document can be the last page's.
+// It waits for the whole page, since the end of parsing voids the driver's handles on elements.
 func (t *tab) waitFor(selector string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
-		found, _ := chromedp.Run(t.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`document.querySelector(%q) !== null`, selector)))
+		found, _ := chromedp.Run(t.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`document.readyState === "complete" && document.querySelector(%q) !== null`, selector)))
 		return found
 	}, time.Minute, 10*time.Millisecond, selector)
 }
