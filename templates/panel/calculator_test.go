@@ -60,7 +60,7 @@ func extreme(random *rand.Rand, c *Calculator, field calc.Field) string {
 
 func TestAnyValidInputDraws(t *testing.T) {
 	c, random, drawn := newCalculator(t), rand.New(rand.NewPCG(3, 4)), 0
-	for range 150 {
+	for range 400 {
 		typed := inputs{}
 		for range 1 + random.IntN(8) {
 			field := c.fields[random.IntN(len(c.fields))]
@@ -74,7 +74,7 @@ func TestAnyValidInputDraws(t *testing.T) {
 			require.Equal(t, reply.HTML["verdict"], c.Send("link", reply.Link).HTML["verdict"], "the link restores %v", typed)
 		}
 	}
-	assert.Greater(t, drawn, 75)
+	assert.Greater(t, drawn, 200)
 }
 
 func FuzzLink(f *testing.F) {
