@@ -72,8 +72,7 @@ func (p *pullRequest) job(dir, event string, args ...string) jobResult {
 	}
 	var log strings.Builder
 	status := run(p.t.Context(), append(args, "--counting=estimate"), &log, &log)
-	summary, err := os.ReadFile(os.Getenv("GITHUB_STEP_SUMMARY"))
-	require.NoError(p.t, err)
+	summary := readBack(p.t, os.Getenv("GITHUB_STEP_SUMMARY"))
 	return jobResult{status, log.String(), string(summary)}
 }
 

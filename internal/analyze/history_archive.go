@@ -98,10 +98,11 @@ func (a *archive) scan(ctx context.Context, sources []corpus.Source) (*corpus.Co
 	}
 	options := a.options
 	options.Recall = func(source int, file string) (corpus.Document, bool) {
-		if doc := a.known[versionOf(source, file)]; doc != nil {
+		key := versionOf(source, file)
+		if doc := a.known[key]; doc != nil {
 			return *doc, true
 		}
-		return corpus.Document{}, a.absent[sources[source].PathOf(file)] // a partial clone would download it
+		return corpus.Document{}, a.absent[key.path] // a partial clone would download it
 	}
 	c, err := corpus.Scan(ctx, sources, options)
 	if err != nil {

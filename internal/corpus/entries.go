@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ctxcost/ctxcost/internal/cutter"
 )
 
 // A yamlMemo spares the YAML parser, which takes longer over a header than
@@ -70,9 +72,9 @@ func (m *yamlMemo) entry(text []byte) fields {
 func entrySize(text []byte) (size int) {
 	for line := range bytes.Lines(text) {
 		switch first := line[0]; {
-		case isLetter(first) && size > 0:
+		case cutter.Letter(first) && size > 0:
 			return size
-		case isLetter(first), size > 0 && (first == ' ' || first == '\n' || first == '#' || bytes.HasPrefix(line, []byte("- "))):
+		case cutter.Letter(first), size > 0 && (first == ' ' || first == '\n' || first == '#' || bytes.HasPrefix(line, []byte("- "))):
 			size += len(line)
 		default:
 			return 0
@@ -80,8 +82,6 @@ func entrySize(text []byte) (size int) {
 	}
 	return size
 }
-
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 
 // appendShape appends an entry with each phrase of its value as one letter. The two are valid alike, since
 // YAML cares for words only in escapes, anchors, aliases and tags. An entry with those is kept whole.
@@ -124,7 +124,7 @@ var roles = func() (roles [256]uint8) {
 		switch b := byte(i); {
 		case strings.IndexByte(" ./_-()", b) >= 0:
 			roles[b] = joining
-		case isLetter(b), b-'0' < 10, b >= utf8.RuneSelf && b != 0xc2 && b != 0xe2 && b != 0xef: // those three start characters that YAML treats apart
+		case cutter.Letter(b), b-'0' < 10, b >= utf8.RuneSelf && b != 0xc2 && b != 0xe2 && b != 0xef: // those three start characters that YAML treats apart
 			roles[b] = wordy
 		}
 	}

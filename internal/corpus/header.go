@@ -30,11 +30,12 @@ func findHeader(text []byte, memo *yamlMemo) header {
 	first, rest, _ := bytes.Cut(rest, []byte("\n"))
 	h := header{start: len(text) - len(rest)}
 	fence := string(bytes.TrimSpace(first[:min(len(first), longestFence)]))
+	var parseClosed func([]byte) (fields, error)
 	switch fence {
 	case "---", "---yaml", "---json": // JSON is YAML too
-		h.parse = memo.parse
+		h.parse, parseClosed = parseYAML, memo.parse // the memo drops titles, and a title may be all that shows an unclosed header
 	case "+++", "---toml":
-		h.parse = parseTOML
+		h.parse, parseClosed = parseTOML, parseTOML
 	default:
 		return header{}
 	}
@@ -42,7 +43,7 @@ func findHeader(text []byte, memo *yamlMemo) header {
 	length := 0
 	for line := range bytes.Lines(rest) {
 		if closing := bytes.TrimRight(line, " \t\n"); string(closing) == fence || fence == "---" && string(closing) == "..." {
-			h.text, h.end = rest[:length], h.start+length+len(line)
+			h.text, h.end, h.parse = rest[:length], h.start+length+len(line), parseClosed
 			return h
 		}
 		length += len(line)
@@ -52,9 +53,6 @@ func findHeader(text []byte, memo *yamlMemo) header {
 	}
 	// Never closed: the first paragraph is read, so that a draft is still a draft.
 	h.text, _, _ = bytes.Cut(rest, []byte("\n\n"))
-	if fence == "---" && memo != nil {
-		return findHeader(text, nil) // even a title shows that it is front matter
-	}
 	return h
 }
 

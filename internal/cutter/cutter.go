@@ -17,6 +17,9 @@ func Between(first, last byte) Bytes { return func(b byte) bool { return first <
 // Only holds one byte.
 func Only(b byte) Bytes { return Between(b, b) }
 
+// Letter holds the ASCII letters.
+func Letter(b byte) bool { return b|0x20-'a' < 26 }
+
 // A Rule is a kind of place at which to cut, told by the bytes around it: up
 // to three before it and two after, in the order of the text. Nil holds any byte.
 type Rule struct{ Before, After []Bytes }

@@ -53,8 +53,7 @@ func TestAwkwardInputs(t *testing.T) {
 
 func TestO200KSlicesARunOfMegabytesAndSaysSo(t *testing.T) {
 	const size = 4<<20 + 80
-	counter, err := New(t.Context(), Options{Primary: O200K, Only: true})
-	require.NoError(t, err)
+	counter := newCounter(t, Options{Primary: O200K, Only: true})
 	count := counter.Worker(0).CountLocal([]byte(strings.Repeat("a", size)))[O200K]
 	assert.Equal(t, Count{Tokens: size / 8, Low: size/8 - 8, High: size/8 + 8}, count)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/prefix"
 	"github.com/ctxcost/ctxcost/internal/tokens/anthropic"
 	"github.com/ctxcost/ctxcost/internal/tokens/claude"
@@ -100,9 +101,8 @@ func (w *Worker) countBoth(path string, text []byte) (plain, wrapped Counts) {
 
 // isBreak reports whether text[i] is whitespace after an ASCII letter. Every
 // tokenizer starts afresh there, whatever comes before or after.
-func isBreak(text []byte, i int) bool { return endsWord(text[i-1]) && startsBreak(text[i]) }
+func isBreak(text []byte, i int) bool { return cutter.Letter(text[i-1]) && startsBreak(text[i]) }
 
-func endsWord(b byte) bool    { return b|0x20-'a' < 26 }
 func startsBreak(b byte) bool { return b == ' ' || b == '\n' }
 
 // nextBreak returns the first break after start, or the end of the text.

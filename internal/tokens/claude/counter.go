@@ -27,16 +27,15 @@ type Counter struct {
 // normalizing. Only a chunk that follows a word may start with a space.
 var chunker = sync.OnceValue(func() *cutter.Cutter {
 	type bytes = []cutter.Bytes
-	letter := func(b byte) bool { return b|0x20-'a' < 26 }
-	other := func(b byte) bool { return isPlain(b) && !letter(b) }
+	other := func(b byte) bool { return isPlain(b) && !cutter.Letter(b) }
 	inner, startsHan := cutter.Between(0x80, 0xbf), cutter.Between(0xe4, 0xe9)
 	noWord := bytes{func(b byte) bool { return other(b) || startsHan(b) }}
 	hiragana := bytes{cutter.Only(0xe3), cutter.Only(0x81), cutter.Between(0x81, 0xbf)}
 	return cutter.New(
-		cutter.Rule{Before: bytes{letter}, After: noWord},
+		cutter.Rule{Before: bytes{cutter.Letter}, After: noWord},
 		cutter.Rule{Before: bytes{cutter.Between(0xd0, 0xd1), inner}, After: noWord}, // Cyrillic
 		cutter.Rule{Before: hiragana, After: noWord},
-		cutter.Rule{Before: bytes{func(b byte) bool { return other(b) && b != ' ' && b != '\'' }}, After: bytes{letter}},
+		cutter.Rule{Before: bytes{func(b byte) bool { return other(b) && b != ' ' && b != '\'' }}, After: bytes{cutter.Letter}},
 		cutter.Rule{Before: bytes{startsHan, inner, inner}, After: hiragana[:2]},
 	)
 })
@@ -46,7 +45,7 @@ func NewCounter(vocabularies Vocabularies) *Counter {
 	c := &Counter{vocabularies: vocabularies}
 	c.chunks = memo.NewSummer(func(chunks []memo.Miss) {
 		for i := range chunks {
-			chunks[i].Cost = c.countChunk(chunks[i].Text)
+			chunks[i].Cost = c.countWords(c.normalize(chunks[i].Text, false))
 		}
 	})
 	c.words = c.chunks.Sibling(func(words []memo.Miss) {
@@ -101,8 +100,6 @@ func (c *Counter) countStart(chunk []byte, endsMessage bool) (cost memo.Cost) {
 	}
 	return cost
 }
-
-func (c *Counter) countChunk(chunk []byte) memo.Cost { return c.countWords(c.normalize(chunk, false)) }
 
 // countWords counts normalized text that follows a word. In a script that the chunker has
 // no rule for, a chunk is a whole paragraph: that seldom comes again, but its words do.

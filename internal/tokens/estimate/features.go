@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ctxcost/ctxcost/internal/cutter"
 	"github.com/ctxcost/ctxcost/internal/tokens/o200k"
 )
 
@@ -121,8 +122,6 @@ func (e *Estimator) add(feature, amount int) {
 
 func band(rank o200k.Rank) int { return min(bits.Len32(rank>>9), numBands-1) }
 
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
-
 func symbolIndex(b byte) int { return strings.IndexByte(symbols, b) + 1 }
 
 // describe adds each feature of a piece, and returns the doubt about them.
@@ -134,7 +133,7 @@ func (e *Estimator) describe(piece []byte, tokens []o200k.Token) (marginPercent 
 	}
 	marginPercent = commonMargin
 	switch last := piece[len(piece)-1]; {
-	case isLetter(last):
+	case cutter.Letter(last):
 		marginPercent = e.describeWord(piece, tokens)
 	case '0' <= last && last <= '9':
 		e.add(digits, 1)
@@ -167,7 +166,7 @@ func (e *Estimator) describeWord(piece []byte, tokens []o200k.Token) (marginPerc
 	lead, letters := noLead, piece
 	if piece[0] == ' ' {
 		lead, letters = spaceLead, piece[1:]
-	} else if !isLetter(piece[0]) {
+	} else if !cutter.Letter(piece[0]) {
 		lead, letters = symbolLead, piece[1:]
 		e.add(leadingSymbol+symbolIndex(piece[0]), 1)
 	}
@@ -270,7 +269,7 @@ func (e *Estimator) describeForeign(piece []byte, tokens []o200k.Token) (marginP
 			if r <= lastCased && unicode.IsUpper(r) {
 				e.add(foreignCapital+script, 1)
 			}
-		case isLetter(piece[i]):
+		case cutter.Letter(piece[i]):
 			latin = true
 			e.add(foreignCharacter, 1)
 		default:

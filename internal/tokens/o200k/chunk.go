@@ -11,19 +11,18 @@ func newChunker() *cutter.Cutter {
 	small, capital, digit := cutter.Between('a', 'z'), cutter.Between('A', 'Z'), cutter.Between('0', '9')
 	printable := cutter.Between('!', '~')
 	plain := func(b byte) bool { return printable(b) || b == ' ' || b == '\n' }
-	letter := func(b byte) bool { return small(b) || capital(b) }
-	symbol := func(b byte) bool { return printable(b) && !letter(b) && !digit(b) }
+	symbol := func(b byte) bool { return printable(b) && !cutter.Letter(b) && !digit(b) }
 	// visible starts a character that cannot be whitespace.
 	visible := func(b byte) bool { return printable(b) || b > 0xc2 && (b < 0xe1 || b > 0xe3) }
 	return cutter.New(
 		cutter.Rule{After: bytes{cutter.Only(' '), visible}},
 		cutter.Rule{Before: bytes{cutter.Only('\n')}, After: bytes{func(b byte) bool { return visible(b) && b != '/' }}},
-		cutter.Rule{Before: bytes{letter}, After: bytes{func(b byte) bool { return plain(b) && !letter(b) && b != '\'' }}},
+		cutter.Rule{Before: bytes{cutter.Letter}, After: bytes{func(b byte) bool { return plain(b) && !cutter.Letter(b) && b != '\'' }}},
 		cutter.Rule{Before: bytes{digit}, After: bytes{func(b byte) bool { return plain(b) && !digit(b) }}},
 		cutter.Rule{Before: bytes{func(b byte) bool { return printable(b) && !digit(b) }}, After: bytes{digit}},
 		// camelCase, but for the contractions 'lL, 'rE and 'vE.
 		cutter.Rule{Before: bytes{small}, After: bytes{func(b byte) bool { return capital(b) && b != 'L' && b != 'E' }}},
 		// A symbol leads a word only if no run of symbols has taken it. A slash may have ended one.
-		cutter.Rule{Before: bytes{func(b byte) bool { return b == ' ' || symbol(b) && b != '/' }, symbol}, After: bytes{letter}},
+		cutter.Rule{Before: bytes{func(b byte) bool { return b == ' ' || symbol(b) && b != '/' }, symbol}, After: bytes{cutter.Letter}},
 	)
 }
